@@ -1,0 +1,1 @@
+"""The operations behind `Atlas`, one module for each subject."""

@@ -1,0 +1,1 @@
+"""The worker loop and the tasks that it runs."""

@@ -1,0 +1,52 @@
+"""What a per-document task gives the worker loop."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from argatlas.model import Finding, Layer
+
+
+@dataclass(slots=True)
+class Outcome:
+    """What a worker found in one layer."""
+
+    findings: list[Finding]
+    warnings: list[str] = field(default_factory=list)
+
+
+class Worker(ABC):
+    """A task that computes each document by itself.
+
+    A subclass is a dataclass whose fields are JSON values. They are stored as the run's
+    parameters, and from them the worker is built again on a Dask worker or when a run resumes.
+    It loads its model at first use (`functools.cached_property`), and is listed in `registry`.
+    """
+
+    task: ClassVar[str]
+    #: Whether `Layer.decisions` is input, so that a new decision makes a document "changed".
+    reads_decisions: ClassVar[bool] = False
+    #: Documents pulled, computed and written at a time.
+    batch_size: ClassVar[int] = 50
+
+    @property
+    @abstractmethod
+    def kinds(self) -> tuple[str, ...]:
+        """The kinds of layer that it reads."""
+
+    @property
+    def variant(self) -> str:
+        """What, beside the task, has its own latest results: the pattern, for example."""
+        return ""
+
+    @property
+    def model(self) -> str:
+        """The model's name with a digest of its files. Raises `ModelError` if they are damaged."""
+        return ""
+
+    @abstractmethod
+    def compute(self, layers: Sequence[Layer]) -> list[Outcome]:
+        """One outcome for each layer, the same whichever layers share its batch."""

@@ -1,0 +1,1 @@
+"""All Cypher, and the store that runs it."""

@@ -1,0 +1,1 @@
+"""The Streamlit dashboard. Uses the Python API and nothing below it."""

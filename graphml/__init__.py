@@ -1,0 +1,1 @@
+"""Graphs in, results out. Knows no database."""

@@ -1,0 +1,1 @@
+"""RST/ARG subgraph alignment and its AOC-poset."""

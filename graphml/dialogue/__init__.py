@@ -1,0 +1,1 @@
+"""Dialogical argument mining on IAT nodesets."""

@@ -1,0 +1,1 @@
+"""The meta-learned RGCN that labels posts."""

@@ -1,0 +1,1 @@
+"""Patterns, their representation and the PWL test."""

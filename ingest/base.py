@@ -1,0 +1,57 @@
+"""What every reader and writer takes and gives."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from argatlas.model import Layer, Prediction
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """One file to read, from disk or from an archive."""
+
+    #: Where the file is, for messages: `corpus/a.json` or `corpus.zip/a.json`.
+    path: str
+    #: The file's stem, which names its document.
+    name: str
+    data: bytes
+    #: The `.txt` of the same stem, which brat needs.
+    companion: bytes | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """The user's choices for one ingest."""
+
+    format: str | None = None
+    layer: str | None = None
+    #: For tables: the file's column for each of ours, such as `{"parent": "reply_to"}`.
+    columns: Mapping[str, str] = field(default_factory=dict)
+    #: The encoding of text files that declare none.
+    encoding: str = "utf-8-sig"
+
+
+@dataclass(slots=True)
+class Reading:
+    """The layers of one file. Warnings name the place and the cause, but not the file."""
+
+    layers: list[Layer]
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Writing:
+    """One layer as files, by suffix (such as `.json`), and what the format could not hold."""
+
+    files: dict[str, bytes]
+    losses: list[str] = field(default_factory=list)
+
+
+#: Raises `InputError`, with the place, the cause and the remedy, if nothing can be read.
+Reader: TypeAlias = Callable[[Source, ReadOptions], Reading]
+
+#: The predictions are `None` where only the annotations are wanted.
+Writer: TypeAlias = Callable[[Layer, Sequence[Prediction] | None], Writing]

@@ -1,0 +1,40 @@
+"""Documents, layers, results and errors. Imports nothing else of argatlas."""
+
+from argatlas.model.decision import Decision
+from argatlas.model.errors import (
+    ArgatlasError,
+    InputError,
+    LimitError,
+    ModelError,
+    StoreError,
+    UsageError,
+)
+from argatlas.model.layer import AIF_ROLES, IBIS_LABELS, Layer, Link, LinkType, Node, Role, Value
+from argatlas.model.progress import Progress, silent
+from argatlas.model.results import Finding, Prediction, Tie, ToDocument, ToFinding, ToNode
+
+__all__ = [
+    "AIF_ROLES",
+    "IBIS_LABELS",
+    "ArgatlasError",
+    "Decision",
+    "Finding",
+    "InputError",
+    "Layer",
+    "LimitError",
+    "Link",
+    "LinkType",
+    "ModelError",
+    "Node",
+    "Prediction",
+    "Progress",
+    "Role",
+    "StoreError",
+    "Tie",
+    "ToDocument",
+    "ToFinding",
+    "ToNode",
+    "UsageError",
+    "Value",
+    "silent",
+]

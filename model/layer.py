@@ -1,0 +1,150 @@
+"""Annotations: a layer is one annotation of one document, as a graph."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, TypeAlias
+
+from argatlas.model.decision import Decision
+
+#: What Neo4j can hold in a property. Integers must fit 64 bits.
+Value: TypeAlias = str | int | float | bool | list[str] | list[int] | list[float]
+
+
+class Role(StrEnum):
+    """What a node is. The value is its label in Neo4j."""
+
+    LOCUTION = "Locution"
+    PROPOSITION = "Proposition"
+    TRANSITION = "Transition"
+    ILLOCUTION = "Illocution"
+    INFERENCE = "Inference"
+    CONFLICT = "Conflict"
+    REPHRASE = "Rephrase"
+    PREFERENCE = "Preference"
+    POST = "Post"
+    SEGMENT = "Segment"
+    GROUP = "Group"
+    JOINT = "Joint"
+    UNIT = "Unit"
+    RELATION = "Relation"
+    SPAN = "Span"
+    OTHER = "Other"
+
+
+class LinkType(StrEnum):
+    """What a link is. The value is its relationship type in Neo4j."""
+
+    #: An AIF edge, or one half of a relation that is a node (source -> Relation -> target).
+    LINK = "LINK"
+    #: From a post to the post that it answers.
+    REPLIES_TO = "REPLIES_TO"
+    #: From a segment to its joint or unit, and from a joint to its unit.
+    PART_OF = "PART_OF"
+    #: From an RST segment or group to its parent, with the property `relation`.
+    PARENT = "PARENT"
+    #: A secondary edge of rs4, with the property `relation`.
+    SECONDARY = "SECONDARY"
+
+
+#: The role of each AIF node type. Any other type has `Role.OTHER`.
+AIF_ROLES = {
+    "L": Role.LOCUTION,
+    "I": Role.PROPOSITION,
+    "TA": Role.TRANSITION,
+    "YA": Role.ILLOCUTION,
+    "RA": Role.INFERENCE,
+    "CA": Role.CONFLICT,
+    "MA": Role.REPHRASE,
+    "PA": Role.PREFERENCE,
+}
+
+#: The labels of IBIS posts, as the property `label` spells them.
+IBIS_LABELS = ("Issue", "Idea", "Pro", "Con")
+
+
+@dataclass(slots=True)
+class Node:
+    """A node of a layer.
+
+    `type` is the file's own word for it (`L`, `RA`, `edu`, `multinuc`). `properties` become
+    properties in Neo4j, so they cannot be named `key`, `id`, `type`, `role`, `text`, `order` or
+    `extra`. `extra` holds, as JSON values, what only a round trip to the file needs.
+    """
+
+    id: str
+    type: str
+    role: Role
+    text: str = ""
+    properties: dict[str, Value] = field(default_factory=dict)
+    extra: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Link:
+    """A link between two nodes of a layer. `properties` cannot be named `order` or `extra`."""
+
+    source: str
+    target: str
+    type: LinkType = LinkType.LINK
+    properties: dict[str, Value] = field(default_factory=dict)
+    extra: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Layer:
+    """One annotation of one document.
+
+    Node ids are unique in a layer and every link joins two of its nodes: a reader keeps what
+    breaks these rules in `extra`, with a warning. The store keeps the order of nodes and links,
+    for export only. `properties` (title, topic, stance) cannot be named `key`, `corpus`,
+    `document`, `kind`, `name`, `format`, `hash`, `source`, `nodes`, `links` or `extra`.
+    """
+
+    document: str
+    kind: str
+    format: str
+    nodes: list[Node] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    properties: dict[str, Value] = field(default_factory=dict)
+    extra: dict[str, Any] = field(default_factory=dict)
+    #: The kind, unless the user chose another name.
+    name: str = ""
+    #: People's decisions that are attached to this layer. They are no part of its content.
+    decisions: list[Decision] = field(default_factory=list, compare=False)
+
+    def __post_init__(self) -> None:
+        self.name = self.name or self.kind
+
+    def by_id(self) -> dict[str, Node]:
+        return {node.id: node for node in self.nodes}
+
+    def successors(self) -> defaultdict[str, list[str]]:
+        """The targets of each node's links, in the order of the links."""
+        targets = defaultdict(list)
+        for link in self.links:
+            targets[link.source].append(link.target)
+        return targets
+
+    def predecessors(self) -> defaultdict[str, list[str]]:
+        """The sources of the links that reach each node, in the order of the links."""
+        sources = defaultdict(list)
+        for link in self.links:
+            sources[link.target].append(link.source)
+        return sources
+
+    def content_hash(self) -> str:
+        """A digest of all that the file held, whatever its name, encoding or indentation."""
+        content = [
+            self.kind,
+            self.format,
+            self.properties,
+            self.extra,
+            [(n.id, n.type, n.role, n.text, n.properties, n.extra) for n in self.nodes],
+            [(e.source, e.target, e.type, e.properties, e.extra) for e in self.links],
+        ]
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
