@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import TypeAlias
 
 from argatlas.model import Layer, Prediction
@@ -20,6 +21,13 @@ class Source:
     data: bytes
     #: The `.txt` of the same stem, which brat needs.
     companion: bytes | None = None
+    #: Whether the user named this very file, rather than a folder or archive that holds it.
+    named: bool = False
+
+    @property
+    def suffix(self) -> str:
+        """The file's ending in lower case, such as `.json`."""
+        return PurePath(self.path).suffix.lower()
 
 
 @dataclass(frozen=True, slots=True)

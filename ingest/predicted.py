@@ -1,0 +1,110 @@
+"""A layer with a run's predictions as nodes and links, for the writers."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+from argatlas.model import AIF_ROLES, Layer, Link, Node, Prediction, Role
+
+#: The text that OVA gives a relation with no particular scheme.
+DEFAULT_SCHEMES = {
+    "RA": "Default Inference",
+    "CA": "Default Conflict",
+    "MA": "Default Rephrase",
+    "PA": "Default Preference",
+    "TA": "Default Transition",
+    "YA": "Default Illocuting",
+}
+
+_DIALOGUE_INPUT = (Role.LOCUTION, Role.PROPOSITION, Role.TRANSITION)
+
+
+def fresh_ids(taken: Iterable[str]) -> Iterator[str]:
+    """Numbers that are no id yet. Many AIF tools take only numbers for ids."""
+    ids = set(taken)
+    numbers = [int(text) for text in ids if text.isdecimal() and len(text) < 16]
+    return (str(n) for n in count(max(numbers, default=0) + 1) if str(n) not in ids)
+
+
+def with_predictions(layer: Layer, predictions: Sequence[Prediction]) -> Layer:
+    """The annotations and, beside them, the predictions.
+
+    A relation or illocution becomes a node with `predicted` and `score`, and its links have
+    `predicted`. A post gets `predicted_label` and `score`.
+    """
+    posts = {p.sources[0]: p for p in predictions if p.kind == "post"}
+    nodes = [_labelled(node, posts[node.id]) if node.id in posts else node for node in layer.nodes]
+    links = list(layer.links)
+    relations = [p for p in predictions if p.kind != "post"]
+    # An edge to a missing node must not come to point at a prediction.
+    taken = [node.id for node in nodes] + _unused_ids(layer)
+    ids = dict(zip((p.id for p in relations), fresh_ids(taken), strict=False))
+    present = {node.id for node in nodes} | set(ids.values())
+    for prediction in relations:
+        node_id, label, target = ids[prediction.id], prediction.label, prediction.target
+        node_type = "YA" if prediction.kind == "illocution" else label
+        text = label if prediction.kind == "illocution" else DEFAULT_SCHEMES.get(label, label)
+        role = AIF_ROLES.get(node_type, Role.OTHER)
+        nodes.append(
+            Node(node_id, node_type, role, text, {"predicted": True, "score": prediction.score})
+        )
+        ends = [(source, node_id) for source in prediction.sources]
+        if target is not None:
+            ends.append((node_id, ids.get(target, "") if prediction.targets_prediction else target))
+        links += [
+            Link(a, b, properties={"predicted": True})
+            for a, b in ends
+            if a in present and b in present
+        ]
+    return replace(layer, nodes=nodes, links=links)
+
+
+def as_predicted(layer: Layer, predictions: Sequence[Prediction]) -> Layer:
+    """The layer with the predictions in the place of the annotations that they stand for.
+
+    Of a nodeset there remain the L, I and TA nodes, which is what DialAM-2024 scores.
+    """
+    if layer.kind != "iat":
+        both = with_predictions(layer, predictions)
+        return replace(both, nodes=[_relabelled(node) for node in both.nodes])
+    both = with_predictions(layer, predictions)
+    nodes = [n for n in both.nodes if n.role in _DIALOGUE_INPUT or n.properties.get("predicted")]
+    kept = {node.id for node in nodes}
+    links = [link for link in both.links if link.source in kept and link.target in kept]
+    gone = {node.id for node in layer.nodes} - kept
+    extra = {key: value for key, value in layer.extra.items() if key != "unused"}
+    for part in ("nodeset", "envelope"):
+        if part in extra:
+            extra[part] = _without(extra[part], gone)
+    return replace(layer, nodes=nodes, links=links, extra=extra)
+
+
+def _labelled(post: Node, prediction: Prediction) -> Node:
+    properties = dict(post.properties)
+    properties.update(predicted_label=prediction.label, score=prediction.score)
+    return replace(post, properties=properties)
+
+
+def _relabelled(node: Node) -> Node:
+    if "predicted_label" not in node.properties:
+        return node
+    return replace(node, properties=node.properties | {"label": node.properties["predicted_label"]})
+
+
+def _unused_ids(layer: Layer) -> list[str]:
+    edges = layer.extra.get("unused", {}).get("edges", []) if layer.kind == "iat" else []
+    return [str(e.get(end)) for _, e in edges if isinstance(e, dict) for end in ("fromID", "toID")]
+
+
+def _without(value: object, gone: set[str]) -> object:
+    """`value` less the entries of its lists that refer to a node that is gone."""
+    if isinstance(value, dict):
+        return {key: _without(inner, gone) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [
+            entry
+            for entry in value
+            if not isinstance(entry, dict)
+            or gone.isdisjoint(str(entry.get(key)) for key in ("nodeID", "fromID", "toID"))
+        ]
+    return value

@@ -1,0 +1,119 @@
+"""The formats by name: which one a file has, and how to read and write each."""
+
+import importlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from types import ModuleType
+
+from argatlas.ingest.base import Reader, Reading, ReadOptions, Source, Writer, Writing
+from argatlas.model import InputError, Layer, Prediction, UsageError
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    name: str
+    #: The module of `argatlas.ingest` that has `recognise` and `read`, `write`, or all three.
+    module: str
+    readable: bool = False
+    #: The kinds of layer that it can be written from.
+    kinds: tuple[str, ...] = ()
+    writer: str = "write"
+
+    @property
+    def writable(self) -> bool:
+        return bool(self.kinds)
+
+    def load(self) -> ModuleType:
+        return importlib.import_module(f"argatlas.ingest.{self.module}")
+
+
+_ARGUMENTS = ("iat", "arg", "discussion", "brat")
+_ALL = (*_ARGUMENTS, "rst")
+
+#: In the order in which a file is tried: the formats with the clearest marks first.
+FORMATS = {entry.name: entry for entry in (Format("aif", "aif", True, _ARGUMENTS),)}
+READABLE = tuple(name for name, entry in FORMATS.items() if entry.readable)
+WRITABLE = tuple(name for name, entry in FORMATS.items() if entry.writable)
+
+_JSON = (".json", ".jsonld", ".cif", ".aif", ".xaif")
+_XML = (".xml", ".rs3", ".rs4")
+
+
+def check_options(options: ReadOptions) -> None:
+    """Raise `UsageError` for an unknown format or encoding, before any file is read."""
+    from argatlas.ingest.text import decode
+
+    if options.format is not None:
+        _format(options.format, READABLE, "read")
+    decode(b"\0\0\0\0", options.encoding)
+
+
+def read(source: Source, options: ReadOptions) -> Reading | None:
+    """The layers in a file, or `None` if it is no annotation file and is passed over.
+
+    Raises `InputError`, whose message gives the place and the cause but not the file's path.
+    """
+    if options.format is not None:
+        entry = _format(options.format, READABLE, "read")
+    elif (recognised := recognise(source)) is not None:
+        entry = FORMATS[recognised]
+    else:
+        _refuse_unless_foreign(source, options)
+        return None
+    reader: Reader = entry.load().read
+    reading = reader(source, options)
+    for layer in reading.layers:
+        layer.name = options.layer or layer.name
+        _check(layer)
+    return reading
+
+
+def recognise(source: Source) -> str | None:
+    """The name of the format that the file's content has."""
+    return next((name for name in READABLE if FORMATS[name].load().recognise(source)), None)
+
+
+def writable(name: str) -> Format:
+    """The format of that name, or `UsageError` with those that can be written."""
+    return _format(name, WRITABLE, "write")
+
+
+def write(name: str, layer: Layer, predictions: Sequence[Prediction] | None = None) -> Writing:
+    """One layer in a format. Raises `InputError` if the format cannot hold that kind of layer."""
+    entry = writable(name)
+    if layer.kind not in entry.kinds:
+        others = ", ".join(other.name for other in FORMATS.values() if layer.kind in other.kinds)
+        raise InputError(
+            f"{entry.name} cannot hold a layer of kind {layer.kind}. These can: {others}"
+        )
+    writer: Writer = getattr(entry.load(), entry.writer)
+    return writer(layer, predictions)
+
+
+def _format(name: str, names: tuple[str, ...], verb: str) -> Format:
+    if name.lower() not in names:
+        raise UsageError(f"cannot {verb} the format {name!r}. Choose from: {', '.join(names)}")
+    return FORMATS[name.lower()]
+
+
+def _refuse_unless_foreign(source: Source, options: ReadOptions) -> None:
+    """A file that is broken may be one of ours, so only a sound one is passed over."""
+    if source.suffix in _JSON:
+        from argatlas.ingest.jsontext import parse_json
+
+        parse_json(source, options)
+    if source.named or source.suffix in (".rs3", ".rs4"):
+        cause = "the content is in no known format" if source.data.strip() else "the file is empty"
+        raise InputError(f"{cause}. Name the format with --format: {', '.join(READABLE)}")
+
+
+def _check(layer: Layer) -> None:
+    """Hold a reader to what the store relies on."""
+    ids = {node.id for node in layer.nodes}
+    if len(ids) < len(layer.nodes):
+        raise InputError(f"{layer.document}: two nodes have one id. Give each node its own")
+    for link in layer.links:
+        if link.source not in ids or link.target not in ids:
+            raise InputError(
+                f"{layer.document}: the link {link.source} -> {link.target} has a missing end"
+            )

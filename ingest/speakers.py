@@ -1,0 +1,69 @@
+"""Who speaks a locution, and which locutions are only an analyst's copy of another.
+
+AIF has no field for the speaker's name: a locution's text is `Speaker : words`. For each
+locution OVA adds a second one, `Analyst: Speaker : words`, that says who annotated it.
+"""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from argatlas.model import Layer, Node, Role
+
+# The colon of a time (11:32) or of an address (https://) ends no name.
+_PREFIX = re.compile(r"\s*+([^:\n]{1,100}?)(\s*+):(?!//)(?!(?<=\d:)\d\d\b)\s*")
+_MOST_WORDS = 10
+
+
+def speaker_key(name: str) -> str:
+    """What the spellings of one name share: `Fiona Bruce`, `fiona  bruce`, `FionaBruce`."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def mark_speakers(layer: Layer, participants: Mapping[str, str]) -> None:
+    """Give each locution `analyst` and, where known, `speaker` and `speaker_key`.
+
+    `participants` has the name that the file's own list gives a node, for texts that start with
+    none. An analyst's copy gets the speaker whom it quotes.
+    """
+    locutions = [node for node in layer.nodes if node.role is Role.LOCUTION]
+    if not locutions:
+        return
+    texts = {node.text.strip() for node in locutions}
+    linked = {link.source for link in layer.links} | {link.target for link in layer.links}
+    analysing = {n.id for n in layer.nodes if n.text == "Analysing" and n.role is Role.ILLOCUTION}
+    analysts = {link.source for link in layer.links if link.target in analysing}
+    for node in locutions:
+        speaker, copy = _speaker(node, node.id in analysts, node.id not in linked, texts)
+        if not speaker and not copy:
+            speaker = participants.get(node.id, "")
+        node.properties["analyst"] = copy
+        if speaker:
+            node.properties["speaker"] = speaker
+            node.properties["speaker_key"] = speaker_key(speaker)
+
+
+def _speaker(node: Node, analyses: bool, isolated: bool, texts: set[str]) -> tuple[str, bool]:
+    first, first_spaced, rest = _split(node.text)
+    if not first:
+        return "", analyses
+    second, second_spaced, _ = _split(rest)
+    if analyses:
+        return second, True
+    if speaker_key(first) == speaker_key(second):
+        return first, False
+    # Two names on a connected locution are reported speech, unless punctuated as OVA does it.
+    if second_spaced and (isolated or not first_spaced):
+        return second, True
+    if isolated and rest.strip() in texts:
+        return second, True
+    return first, False
+
+
+def _split(text: str) -> tuple[str, bool, str]:
+    """The name that starts a text, whether a space precedes its colon, and the rest."""
+    match = _PREFIX.match(text)
+    words = match[1].split() if match else []
+    if not match or not 0 < len(words) <= _MOST_WORDS or match[1].count("[") > match[1].count("]"):
+        return "", False, text
+    return " ".join(words), bool(match[2]), text[match.end() :]
