@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 from argatlas.ingest.base import Reading, ReadOptions, Source
+from argatlas.ingest.jsontext import object_bytes, parse_json
 from argatlas.model import InputError, Layer, Link, LinkType, Node, Role, Value
 
 Record: TypeAlias = dict[str, Any]
@@ -40,20 +40,20 @@ _SIGNS = re.compile(rb'catalyst|"(?:Issue|Position|Argument)"')
 
 
 def recognise(source: Source) -> bool:
-    start = source.data.removeprefix(b"\xef\xbb\xbf").lstrip()[:1]
-    return start == b"{" and b'"@graph"' in source.data and bool(_SIGNS.search(source.data))
+    data = object_bytes(source)
+    return b'"@graph"' in data and bool(_SIGNS.search(data))
 
 
 def read(source: Source, options: ReadOptions) -> Reading:
     """Read one map or conversation as a discussion."""
-    content = json.loads(source.data)
+    warnings: list[str] = []
+    content = parse_json(source, options, warnings)
     if not isinstance(content, dict) or "@graph" not in content:
         raise InputError(
             'there is no "@graph" at the top, so this is not Catalyst Interchange Format. '
-            "Leave out --format to have the format recognised."
+            "Leave out --format to have the format recognised"
         )
     layer = Layer(source.name, "discussion", "cif")
-    warnings: list[str] = []
     posts: dict[str, Node] = {}
     relations: list[Record] = []
     others: list[Record] = []
