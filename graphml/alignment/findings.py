@@ -1,0 +1,188 @@
+"""An analysis as the nodes and relationships that a run stores (docs/alignment.md, "Graph")."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+
+from argatlas.graphml.alignment.analysis import Analysis
+from argatlas.graphml.alignment.relations import correspondences
+from argatlas.graphml.alignment.subgraphs import Closure, whole_form
+from argatlas.graphml.alignment.texts import THEORIES, Text
+from argatlas.graphml.alignment.trees import bits
+from argatlas.model import Finding, Tie, ToDocument, ToFinding, ToNode, Value
+
+
+def positions(segments: int) -> list[int]:
+    return [v + 1 for v in bits(segments)]
+
+
+def _to_shared(type: str, id: str) -> Tie:
+    return Tie(type, ToFinding(id, shared=True))
+
+
+def shared_findings(analysis: Analysis) -> list[Finding]:
+    """Shapes, pairs, concepts and implications."""
+    return [*_shapes(analysis), *_pairs(analysis), *_concepts(analysis), *_implications(analysis)]
+
+
+def _shapes(analysis: Analysis) -> Iterator[Finding]:
+    aligned = Counter(
+        (theory, text[theory][segments])
+        for text in analysis.subgraphs
+        for segments in text["arg"].keys() & text["rst"].keys()
+        for theory in THEORIES
+    )
+    for key, shape in analysis.context.shapes.items():
+        properties: dict[str, Value] = {
+            "theory": shape.theory,
+            "form": shape.form,
+            "singleton": shape.singleton,
+            "support": shape.extent.bit_count(),
+            "occurrences": shape.occurrences,
+            "aligned": aligned[key],
+        }
+        yield Finding("Shape", shape.name, properties)
+
+
+def _pairs(analysis: Analysis) -> Iterator[Finding]:
+    for rank, pair in enumerate(analysis.context.pairs.values(), 1):
+        support = pair.extent.bit_count()
+        properties: dict[str, Value] = {
+            "rank": rank,
+            "case": pair.case,
+            "support": support,
+            "alignments": pair.alignments,
+            "arg_to_rst": support / pair.arg.extent.bit_count(),
+            "rst_to_arg": support / pair.rst.extent.bit_count(),
+        }
+        ties = [_to_shared("ARG", pair.arg.name), _to_shared("RST", pair.rst.name)]
+        yield Finding("Pair", pair.name, properties, ties)
+
+
+def _concepts(analysis: Analysis) -> Iterator[Finding]:
+    attributes, texts = analysis.context.attributes, analysis.texts
+    for c, concept in enumerate(analysis.concepts):
+        properties: dict[str, Value] = {
+            "rank": c + 1,
+            "support": concept.extent.bit_count(),
+            "extent": [texts[g].name for g in bits(concept.extent)],
+        }
+        ties = [_to_shared("INTRODUCES", attributes[m].name) for m in concept.attributes]
+        ties += [Tie("INTRODUCES", ToDocument(texts[g].name)) for g in concept.objects]
+        ties += [_to_shared("BELOW", f"C{upper + 1}") for upper in concept.uppers]
+        yield Finding("Concept", f"C{c + 1}", properties, ties)
+
+
+def _implications(analysis: Analysis) -> Iterator[Finding]:
+    for rank, implication in enumerate(analysis.implications, 1):
+        properties: dict[str, Value] = {
+            "rank": rank,
+            "sentence": implication.sentence(),
+            "aligned": implication.aligned,
+            "support": implication.premise.extent.bit_count(),
+        }
+        ties = [
+            _to_shared("IF", implication.premise.name),
+            _to_shared("THEN", implication.conclusion.name),
+        ]
+        yield Finding("Implication", f"I{rank}", properties, ties)
+
+
+class TextFindings(Mapping[str, list[Finding]]):
+    """Each text's findings, made when they are asked for: all at once would not fit in memory."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._index = {text.name: g for g, text in enumerate(analysis.texts)}
+        self._concept = {
+            g: f"C{c + 1}" for c, concept in enumerate(analysis.concepts) for g in concept.objects
+        }
+        self._examples: dict[tuple[int, str, int], list[Tie]] = defaultdict(list)
+        for rank, found in enumerate(analysis.implications, 1):
+            example = (found.text, found.premise.theory, found.segments)
+            self._examples[example].append(_to_shared("EXAMPLE_OF", f"I{rank}"))
+
+    def __len__(self) -> int:
+        return len(self._index)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._index)
+
+    def __getitem__(self, name: str) -> list[Finding]:
+        g = self._index[name]
+        return [
+            self._outline(g),
+            *(found for theory in THEORIES for found in self._occurrences(g, theory)),
+            *self._alignments(g),
+            *_correspondences(self._analysis.texts[g]),
+        ]
+
+    def _outline(self, g: int) -> Finding:
+        text, subgraphs = self._analysis.texts[g], self._analysis.subgraphs[g]
+        properties: dict[str, Value] = {
+            "document": text.name,
+            "segments": len(text),
+            "alignments": len(subgraphs["arg"].keys() & subgraphs["rst"].keys()),
+            **{f"{theory}_subgraphs": len(subgraphs[theory]) for theory in THEORIES},
+            **{f"{theory}_form": whole_form(text.forests[theory]) for theory in THEORIES},
+        }
+        return Finding("Outline", "outline", properties, [_to_shared("IN", self._concept[g])])
+
+    def _occurrences(self, g: int, theory: str) -> Iterator[Finding]:
+        text, subgraphs = self._analysis.texts[g], self._analysis.subgraphs[g]
+        other = "rst" if theory == "arg" else "arg"
+        closure = Closure(text.forests[other])
+        for segments, form in subgraphs[theory].items():
+            properties: dict[str, Value] = {
+                "document": text.name,
+                "theory": theory,
+                "segments": positions(segments),
+                "aligned": segments in subgraphs[other],
+            }
+            if segments not in subgraphs[other]:
+                properties |= _obstacle(other, segments, closure.segments(segments))
+            ties = [_to_shared("OF_SHAPE", self._analysis.context.shapes[theory, form].name)]
+            ties += _covers(text, theory, segments) + self._examples.get((g, theory, segments), [])
+            yield Finding("Occurrence", _id(theory, segments), properties, ties)
+
+    def _alignments(self, g: int) -> Iterator[Finding]:
+        text, subgraphs = self._analysis.texts[g], self._analysis.subgraphs[g]
+        for segments in sorted(subgraphs["arg"].keys() & subgraphs["rst"].keys()):
+            ties = [Tie(theory.upper(), ToFinding(_id(theory, segments))) for theory in THEORIES]
+            forms = (subgraphs["arg"][segments], subgraphs["rst"][segments])
+            pair = self._analysis.context.pairs.get(forms)
+            if pair is not None:
+                ties.append(_to_shared("OF_PAIR", pair.name))
+            properties: dict[str, Value] = {"document": text.name, "segments": positions(segments)}
+            yield Finding("Alignment", _id("both", segments), properties, ties)
+
+
+def _id(prefix: str, segments: int) -> str:
+    return f"{prefix}:{','.join(map(str, positions(segments)))}"
+
+
+def _covers(text: Text, theory: str, segments: int) -> list[Tie]:
+    nodes, layer = text.segments[theory], text.layers[theory].name
+    return [Tie("COVERS", ToNode(nodes[v].id, layer)) for v in bits(segments)]
+
+
+def _obstacle(other: str, segments: int, closed: int | None) -> dict[str, Value]:
+    """Why the `other` layer has no valid subgraph over these segments."""
+    if closed is None:
+        return {"reason": f"{other.upper()} has these segments in different trees."}
+    needs = positions(closed & ~segments)
+    listed = f"segment{'s' * (len(needs) > 1)} {', '.join(map(str, needs))}"
+    return {"needs": needs, "reason": f"{other.upper()} needs {listed} to connect them."}
+
+
+def _correspondences(text: Text) -> Iterator[Finding]:
+    for number, found in enumerate(correspondences(text.forests["arg"], text.forests["rst"]), 1):
+        named = {"arg": found.arg, "rst": found.rst, "direction": found.direction}
+        properties: dict[str, Value] = {
+            "document": text.name,
+            "segments": positions(found.segments),
+            **{name: value for name, value in named.items() if value is not None},
+        }
+        ties = _covers(text, "arg", found.segments)
+        yield Finding("Correspondence", f"relation:{number}", properties, ties)

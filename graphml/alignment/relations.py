@@ -1,0 +1,74 @@
+"""Which RST relation joins the units that each ARG relation joins."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from argatlas.graphml.alignment.trees import Forest, Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Correspondence:
+    """An ARG relation with the RST relation between the same units. A side that has none is `None`.
+
+    `direction` is `same` if the ARG source is the RST satellite, `reversed` if it is the nucleus,
+    and `None` if a relation is missing or has no direction (a joint, a multinuclear relation).
+    """
+
+    arg: str | None
+    rst: str | None
+    direction: str | None
+    segments: int
+
+
+@dataclass(frozen=True, slots=True)
+class _Relation:
+    label: str
+    #: Source and target, or the members of a joint or of a multinuclear relation.
+    ends: tuple[int, ...]
+    directed: bool
+
+    @property
+    def segments(self) -> int:
+        return sum(self.ends)
+
+
+def _relations(forest: Forest) -> Iterator[_Relation]:
+    """A structural vertex stands for its members: a split edge for its source, for example."""
+    stands_for: dict[int, int] = {}
+    for v in reversed(forest.top_down()):
+        members = [stands_for[member] for member in forest.members(v)]
+        stands_for[v] = 1 << v if v < forest.segments else sum(members)
+    for v, vertex in enumerate(forest.vertices):
+        if vertex.parent is not None and not vertex.member:
+            yield _Relation(vertex.label, (stands_for[v], stands_for[vertex.parent]), True)
+        if vertex.kind in (Kind.JOINT, Kind.MULTINUC) and len(members := forest.members(v)) > 1:
+            label = forest.vertices[members[0]].label
+            yield _Relation(label, tuple(stands_for[member] for member in members), False)
+
+
+def _links(arg: _Relation, rst: _Relation) -> bool:
+    """Whether two different ends of `rst` meet two different ends of `arg`."""
+    met = [(a, r) for a in arg.ends for r in rst.ends if a & r]
+    return len({a for a, _ in met}) > 1 and len({r for _, r in met}) > 1
+
+
+def correspondences(arg: Forest, rst: Forest) -> list[Correspondence]:
+    """Every relation of both layers, once for each counterpart, or once alone."""
+    rhetorical = [(relation, relation.segments) for relation in _relations(rst)]
+    found, matched = [], set()
+    for relation in _relations(arg):
+        segments = relation.segments
+        partners = [r for r, covered in rhetorical if covered & segments and _links(relation, r)]
+        matched.update(partners)
+        for partner in partners:
+            direction = None
+            if relation.directed and partner.directed:
+                same = relation.ends[0] & partner.ends[0] and relation.ends[1] & partner.ends[1]
+                direction = "same" if same else "reversed"
+            found.append(Correspondence(relation.label, partner.label, direction, segments))
+        if not partners:
+            found.append(Correspondence(relation.label, None, None, segments))
+    alone = [(r, covered) for r, covered in rhetorical if r not in matched]
+    return found + [Correspondence(None, r.label, None, covered) for r, covered in alone]
