@@ -61,7 +61,7 @@ def load_nodeset(layer: Layer, nodeset: Any) -> list[str]:
 
 
 def dump_nodeset(layer: Layer, dialect: str) -> Record:
-    """The AIF object of an `iat` layer. It equals the one read, but for lists that were `null`."""
+    """The AIF object of an `iat` layer. It equals the one read, but for missing lists."""
     native = layer.format in _NATIVE
     nodes = [restore(_node_record(n), n.extra if native else {}) for n in layer.nodes]
     for node, record in zip(layer.nodes, nodes, strict=True):
@@ -83,6 +83,7 @@ def dump_nodeset(layer: Layer, dialect: str) -> Record:
     return {
         "nodes": reinsert(nodes, unused.get("nodes", [])),
         "edges": reinsert(edges, unused.get("edges", [])),
+        "locutions": [],  # Other tools know AIF by this key.
         **layer.extra.get("nodeset", {}),
     }
 

@@ -14,3 +14,5 @@ ARCHIVE_DEPTH = 3
 FOLDER_DEPTH = 64
 #: JSON objects and lists within one another. libxml2 has the same limit for XML elements.
 JSON_DEPTH = 256
+#: Nodes and links in one SVG drawing.
+DRAWING_SIZE = 5000

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from types import ModuleType
 
 from argatlas.ingest.base import Reader, Reading, ReadOptions, Source, Writer, Writing
+from argatlas.ingest.conversion import convert
+from argatlas.ingest.jsontext import parse_json
+from argatlas.ingest.predicted import as_predicted
+from argatlas.ingest.text import decode
 from argatlas.model import InputError, Layer, Prediction, UsageError
 
 
@@ -18,6 +22,12 @@ class Format:
     #: The kinds of layer that it can be written from.
     kinds: tuple[str, ...] = ()
     writer: str = "write"
+    #: The kind that its writer takes, where the others have to be converted first.
+    holds: str | None = None
+    #: Whether it is known by its columns, so that `recognise` takes the user's options too.
+    table: bool = False
+    #: Whether all layers go into the same CSV tables, rather than each into its own files.
+    pooled: bool = False
 
     @property
     def writable(self) -> bool:
@@ -31,7 +41,26 @@ _ARGUMENTS = ("iat", "arg", "discussion", "brat")
 _ALL = (*_ARGUMENTS, "rst")
 
 #: In the order in which a file is tried: the formats with the clearest marks first.
-FORMATS = {entry.name: entry for entry in (Format("aif", "aif", True, _ARGUMENTS),)}
+FORMATS = {
+    entry.name: entry
+    for entry in (
+        Format("xaif", "xaif", True, _ARGUMENTS, holds="iat"),
+        Format("aif", "aif", True, _ARGUMENTS, holds="iat"),
+        Format("ova2", "ova2", True),
+        Format("cif", "cif", True),
+        Format("rs3", "rs3", True, ("rst",)),
+        Format("rs4", "rs3", True, ("rst",), writer="write_rs4"),
+        Format("arggraph", "arggraph", True, ("arg",)),
+        Format("brat", "brat", True, ("brat",)),
+        Format("kialo", "kialo", True),
+        Format("posts", "posts", True, _ARGUMENTS, holds="discussion", table=True),
+        Format("graphml", "gephi", kinds=_ALL),
+        Format("dot", "dot", kinds=_ALL),
+        Format("svg", "svg", kinds=_ALL),
+        Format("argdown", "argdown", kinds=_ARGUMENTS, holds="iat"),
+        Format("csv", "listing", kinds=_ALL, pooled=True),
+    )
+}
 READABLE = tuple(name for name, entry in FORMATS.items() if entry.readable)
 WRITABLE = tuple(name for name, entry in FORMATS.items() if entry.writable)
 
@@ -41,8 +70,6 @@ _XML = (".xml", ".rs3", ".rs4")
 
 def check_options(options: ReadOptions) -> None:
     """Raise `UsageError` for an unknown format or encoding, before any file is read."""
-    from argatlas.ingest.text import decode
-
     if options.format is not None:
         _format(options.format, READABLE, "read")
     decode(b"\0\0\0\0", options.encoding)
@@ -55,7 +82,7 @@ def read(source: Source, options: ReadOptions) -> Reading | None:
     """
     if options.format is not None:
         entry = _format(options.format, READABLE, "read")
-    elif (recognised := recognise(source)) is not None:
+    elif (recognised := recognise(source, options)) is not None:
         entry = FORMATS[recognised]
     else:
         _refuse_unless_foreign(source, options)
@@ -68,9 +95,13 @@ def read(source: Source, options: ReadOptions) -> Reading | None:
     return reading
 
 
-def recognise(source: Source) -> str | None:
+def recognise(source: Source, options: ReadOptions) -> str | None:
     """The name of the format that the file's content has."""
-    return next((name for name in READABLE if FORMATS[name].load().recognise(source)), None)
+    for name in READABLE:
+        test = FORMATS[name].load().recognise
+        if test(source, options) if FORMATS[name].table else test(source):
+            return name
+    return None
 
 
 def writable(name: str) -> Format:
@@ -87,7 +118,14 @@ def write(name: str, layer: Layer, predictions: Sequence[Prediction] | None = No
             f"{entry.name} cannot hold a layer of kind {layer.kind}. These can: {others}"
         )
     writer: Writer = getattr(entry.load(), entry.writer)
-    return writer(layer, predictions)
+    if entry.holds in (None, layer.kind):
+        return writer(layer, predictions)
+    if predictions is not None:
+        layer = as_predicted(layer, predictions)
+    converted, losses = convert(layer, entry.holds or layer.kind)
+    writing = writer(converted, None)
+    losses += ["the predictions' scores"] if predictions else []
+    return Writing(writing.files, losses + writing.losses)
 
 
 def _format(name: str, names: tuple[str, ...], verb: str) -> Format:
@@ -99,9 +137,11 @@ def _format(name: str, names: tuple[str, ...], verb: str) -> Format:
 def _refuse_unless_foreign(source: Source, options: ReadOptions) -> None:
     """A file that is broken may be one of ours, so only a sound one is passed over."""
     if source.suffix in _JSON:
-        from argatlas.ingest.jsontext import parse_json
-
         parse_json(source, options)
+    elif source.suffix in _XML:
+        from argatlas.ingest import xml
+
+        xml.parse(source, options, xml.root_tag(source.data) or "")
     if source.named or source.suffix in (".rs3", ".rs4"):
         cause = "the content is in no known format" if source.data.strip() else "the file is empty"
         raise InputError(f"{cause}. Name the format with --format: {', '.join(READABLE)}")
