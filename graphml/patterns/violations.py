@@ -1,0 +1,85 @@
+"""Checking a graph against a pattern, and finding the pattern that graphs follow."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from argatlas.graphml.patterns.pattern import Pair, Pattern, label_of
+from argatlas.model import Layer
+
+
+@dataclass(frozen=True, slots=True)
+class Violation:
+    """A link whose pair of labels the pattern does not allow."""
+
+    source: str
+    target: str
+    source_label: str
+    target_label: str
+
+
+@dataclass(slots=True)
+class Census:
+    """How often each label and each pair of labels occurs in some layers."""
+
+    labels: Counter[str] = field(default_factory=Counter)
+    links: Counter[Pair] = field(default_factory=Counter)
+    #: The number of layers in which each pair occurs.
+    layers: Counter[Pair] = field(default_factory=Counter)
+    #: Links with an end that has no label.
+    unlabelled: int = 0
+
+    def pattern(self, name: str, kind: str = "", min_count: int = 1) -> Pattern:
+        """The smallest pattern that allows every pair seen `min_count` times, commonest first."""
+        pairs = sorted(self.links, key=lambda pair: (-self.links[pair], pair))
+        labels = sorted(self.labels, key=lambda label: (-self.labels[label], label))
+        links = tuple(pair for pair in pairs if self.links[pair] >= min_count)
+        return Pattern(name, tuple(labels), links, kind)
+
+
+def labels_of(layer: Layer) -> dict[str, str]:
+    """The label of each node that has one. A label that a person gave a post goes first."""
+    labels = {node.id: label for node in layer.nodes if (label := label_of(node))}
+    for decision in layer.decisions:
+        if decision.kind == "post" and decision.verdict != "reject":
+            labels.update(dict.fromkeys(decision.sources, decision.label))
+    return labels
+
+
+def violations(
+    layer: Layer, pattern: Pattern, labels: Mapping[str, str] | None = None
+) -> list[Violation]:
+    """The links that leave the pattern. A link with an end that has no label is not judged.
+
+    `labels`, by node id, defaults to `labels_of(layer)`.
+    """
+    labels = labels_of(layer) if labels is None else labels
+    found = []
+    for link in layer.links:
+        source, target = labels.get(link.source), labels.get(link.target)
+        if source and target and not pattern.allows(source, target):
+            found.append(Violation(link.source, link.target, source, target))
+    return found
+
+
+def take_census(layers: Iterable[Layer]) -> Census:
+    census = Census()
+    spelling: dict[str, str] = {}
+    for layer in layers:
+        # Patterns ignore letter case, so the first spelling stands for all.
+        labels = {
+            node: spelling.setdefault(label.casefold(), label)
+            for node, label in labels_of(layer).items()
+        }
+        pairs = Counter(
+            (labels[link.source], labels[link.target])
+            for link in layer.links
+            if link.source in labels and link.target in labels
+        )
+        census.labels.update(labels.values())
+        census.links.update(pairs)
+        census.layers.update(pairs.keys())
+        census.unlabelled += len(layer.links) - pairs.total()
+    return census
