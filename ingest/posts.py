@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from decimal import Decimal
 
 from argatlas.ingest.base import Reading, ReadOptions, Source, Writing
 from argatlas.ingest.cells import csv_bytes
@@ -43,6 +45,7 @@ _NOTHING = {"", "-", "–", "—", "?", "null", "none", "nil", "na", "n/a", "#n/
 _NO_PARENT = _NOTHING | {"0", "-1", "root"}
 _PROPERTIES = ("label", "author", "time", "title")
 _WHOLE_NUMBER = re.compile(r"0*(\d+)(?:[.,]0+)?")
+_SCIENTIFIC = re.compile(r"\d[.,]\d+e\+\d\d")
 
 
 def recognise(source: Source, options: ReadOptions | None = None) -> bool:
@@ -138,9 +141,12 @@ class _Ids:
 
 
 def _loosely(post_id: str) -> str:
-    """The same for 7, 007 and the 7.0 that pandas writes in a column with gaps."""
-    number = _WHOLE_NUMBER.fullmatch(post_id)
-    return number[1] if number else post_id.casefold()
+    """The same for 7, 007, a spreadsheet's 7.00E+00 and the 7.0 that pandas writes beside gaps."""
+    plain = unicodedata.normalize("NFKC", post_id).casefold()
+    if _SCIENTIFIC.fullmatch(plain):
+        plain = f"{Decimal(plain.replace(',', '.')):f}"
+    number = _WHOLE_NUMBER.fullmatch(plain)
+    return number[1] if number else plain
 
 
 def _discussion(name: str, rows: list[Row], headings: list[str], warnings: list[str]) -> Layer:
@@ -148,24 +154,25 @@ def _discussion(name: str, rows: list[Row], headings: list[str], warnings: list[
     posts: dict[str, Node] = {}
     kept: list[Row] = []
     unused = []
-    named = {row.cells["parent"] for row in rows}
+    ids = _Ids([row.cells["id"] for row in rows if row.cells["id"]])
+    named = {parent for row in rows for parent in ids.in_cell(row.cells["parent"])}
     for row in rows:
         if title := row.cells["discussion_title"]:
             layer.properties.setdefault("title", title)
         post = _post(row)
+        cells = {c: v for c, v in row.cells.items() if v and not c.startswith("discussion")}
         if not post.id:
             fault = "the row has no id"
         elif post.id in posts and not _agrees(post, posts[post.id]):
             fault = f"the id {post.id!r} is repeated with other content"
-        elif post.id not in named and sum(map(bool, row.cells.values())) == 1:
-            fault = f"the row has nothing but {post.id[:40]!r}"
+        elif post.id not in named and _is_footer(post, cells):
+            fault = f"the row {post.id[:40]!r} has no text and looks like a total or a note"
         else:
             if posts.setdefault(post.id, post) is post and not post.text:
                 warnings.append(f"{row.place}: the post {post.id!r} has no text")
             kept.append(row)
             continue
         warnings.append(f"{row.place}: {fault}; it is left out of the graph")
-        cells = {c: v for c, v in row.cells.items() if v and not c.startswith("discussion")}
         unused.append({"cells": cells, "columns": row.others})
     layer.nodes = list(posts.values())
     _add_links(layer, kept, warnings)
@@ -175,11 +182,16 @@ def _discussion(name: str, rows: list[Row], headings: list[str], warnings: list[
 
 def _post(row: Row) -> Node:
     cells = dict(row.cells)
-    label = cells["label"].casefold()
+    label = unicodedata.normalize("NFKC", cells["label"]).casefold().rstrip(".:")
     cells["label"] = "" if label in _NOTHING else _LABELS.get(label, cells["label"])
     properties: dict[str, Value] = {name: cells[name] for name in _PROPERTIES if cells[name]}
     extra = {"columns": row.others} if row.others else {}
     return Node(cells["id"], "post", Role.POST, cells["text"], properties, extra)
+
+
+def _is_footer(post: Node, cells: dict[str, str]) -> bool:
+    total = re.match(r"(?:grand |sub)?total\b|sum\b", post.id, re.IGNORECASE)
+    return not post.text and (bool(total) or len(cells) == 1)
 
 
 def _agrees(again: Node, post: Node) -> bool:

@@ -175,8 +175,8 @@ def _pass_over(titles: Sequence[Cells], unit: str, warnings: list[str]) -> None:
     if titles:
         number, cells = titles[0]
         warnings.append(
-            f"{unit} {number}: {next(filter(None, cells))[:40]!r} stands above the header; "
-            "all that does is passed over"
+            f"{unit} {number}: {next(filter(None, cells))[:40]!r} is above the header, "
+            "where nothing is read"
         )
 
 
