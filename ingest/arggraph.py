@@ -138,4 +138,4 @@ def write(layer: Layer, predictions: Sequence[Prediction] | None) -> Writing:
         if link.type is LinkType.PART_OF
     ]
     document = xml.fill(layer.extra, {"node": trees, "part": parts}, cdata="edu")
-    return Writing({".xml": document}, xml.prediction_losses(predictions, "arggraph"))
+    return Writing({".xml": document}, ["predictions"] if predictions else [])

@@ -137,28 +137,26 @@ def _edge_id(link: Link) -> str:
 
 
 def write(layer: Layer, predictions: Sequence[Prediction] | None) -> Writing:
-    """As rs3, which has signals (since rstWeb 3) but no secondary edges."""
+    """As rs3, which has signals (since version 3.1 of its schema) but no secondary edges."""
     edges = [_edge_id(link) for link in layer.links if link.type is LinkType.SECONDARY]
     lost_sources = set(edges) - {node.id for node in layer.nodes}
-    dropped: dict[str, int] = defaultdict(int)
+    dropped: dict[str, xml.Tree] = {}
 
     def keep(tree: xml.Tree) -> bool:
         tag = tree.get("tag", "").rpartition("}")[2]
         on_edge = tag == "signal" and tree.get("attributes", {}).get("source") in lost_sources
         if on_edge or tag in ("secedges", "sigtypes"):
-            dropped[tag] += 1
+            dropped[tag] = tree
             return False
         return True
 
     rest = layer.extra | {"root": _pruned(layer.extra["root"], keep)}
-    losses = xml.prediction_losses(predictions, "rs3")
-    if edges:
-        losses.append(
-            f"rs3 cannot hold secondary edges ({len(edges)}) or their signals "
-            f"({dropped['signal']}); rs4 can"
-        )
-    if dropped["sigtypes"]:
-        losses.append("rs3 cannot hold the header's signal types; rs4 can")
+    lost = {
+        "secondary edges and their signals": edges or dropped.get("secedges", {}).get("content"),
+        "the header's signal types": "sigtypes" in dropped,
+        "predictions": predictions,
+    }
+    losses = [name for name, present in lost.items() if present]
     return Writing({".rs3": xml.fill(rest, {"node": _node_trees(layer), "secedge": []})}, losses)
 
 
@@ -178,7 +176,7 @@ def write_rs4(layer: Layer, predictions: Sequence[Prediction] | None) -> Writing
     ]
     slots = {"node": _node_trees(layer), "secedge": edges}
     document = xml.fill(layer.extra, slots)
-    return Writing({".rs4": document}, xml.prediction_losses(predictions, "rs4"))
+    return Writing({".rs4": document}, ["predictions"] if predictions else [])
 
 
 def _node_trees(layer: Layer) -> list[xml.Tree]:

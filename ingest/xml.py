@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 from lxml import etree
 
 from argatlas.ingest.base import ReadOptions, Source
-from argatlas.model import InputError, LimitError, Node, Prediction
+from argatlas.model import InputError, LimitError, Node
 
 Element: TypeAlias = etree._Element
 #: An element as JSON: `tag`, `attributes`, `namespaces` and `content` (strings and trees).
@@ -107,6 +107,8 @@ def remainder(element: Element, *used: str) -> dict[str, Any]:
         extra["attributes"] = attributes
     if tree["tag"] != name_of(element):
         extra["tag"] = tree["tag"]
+    if "namespaces" in tree:
+        extra["namespaces"] = tree["namespaces"]
     if len(element):
         extra["content"] = tree["content"]
     elif (written := "".join(tree.get("content", []))) != (text := written.strip()):
@@ -123,6 +125,7 @@ def restored(
     known = {name: str(value) for name, value in attributes.items() if value is not None}
     return {
         "tag": extra.get("tag", tag),
+        "namespaces": extra.get("namespaces", {}),
         "attributes": known | extra.get("attributes", {}),
         "content": extra.get("content", [before + text + after]),
     }
@@ -264,7 +267,3 @@ def _append(element: Element, last: Element | None, text: str) -> None:
         element.text = (element.text or "") + text
     else:
         last.tail = (last.tail or "") + text
-
-
-def prediction_losses(predictions: Sequence[Prediction] | None, format: str) -> list[str]:
-    return [f"{format} cannot hold predictions ({len(predictions)})"] if predictions else []

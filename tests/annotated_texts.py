@@ -1,0 +1,83 @@
+"""Small texts with an ARG and an RST layer, from a short notation."""
+
+from argatlas.ingest import arggraph, rs3
+from argatlas.ingest.base import ReadOptions, Source
+
+MULTINUCLEAR = ("list", "joint", "conjunction")
+
+
+def sentences(count):
+    return [f"Sentence number {position}." for position in range(1, count + 1)]
+
+
+def arg_xml(texts, edges):
+    """`edges` is like `2+3 reb 1; 4 und >2+3`: `+` makes a joint, `>` means that unit's edge."""
+    triples = [edge.split() for edge in edges.split(";") if edge.strip()]
+    units = {end.lstrip(">") for source, _, target in triples for end in (source, target)}
+    lines = [f'<edu id="e{i}"><![CDATA[{text}]]></edu>' for i, text in enumerate(texts, 1)]
+    for unit in sorted(units):
+        whole = f"j{unit}" if "+" in unit else f"a{unit}"
+        lines.append(f'<adu id="a{unit}" type="pro"/>')
+        lines += [f'<edge src="e{i}" trg="{whole}" type="seg"/>' for i in unit.split("+")]
+        if "+" in unit:
+            lines.append(f'<joint id="{whole}"/><edge src="{whole}" trg="a{unit}" type="seg"/>')
+    for number, (source, label, target) in enumerate(triples):
+        repeated = source in [earlier[0] for earlier in triples[:number]]
+        end = f"c{target[1:]}" if target.startswith(">") else f"a{target}"
+        id = f"c{source}{'b' * repeated}"
+        lines.append(f'<edge id="{id}" src="a{source}" trg="{end}" type="{label}"/>')
+    return "<arggraph>\n" + "\n".join(lines) + "\n</arggraph>"
+
+
+def rst_xml(texts, edges):
+    """`edges` is like `1 span s1; m1 reason 1; 2 list m1`: `s…` are spans, `m…` multinuclear."""
+    triples = [edge.split() for edge in edges.split(";") if edge.strip()]
+    up = {child: f' parent="{parent}" relname="{label}"' for child, label, parent in triples}
+    lines = [
+        f'<segment id="{i}"{up.get(str(i), "")}><![CDATA[{text}]]></segment>'
+        for i, text in enumerate(texts, 1)
+    ]
+    for group in sorted({end for c, _, p in triples for end in (c, p) if not end.isdigit()}):
+        kind = "span" if group.startswith("s") else "multinuc"
+        lines.append(f'<group id="{group}" type="{kind}"{up.get(group, "")}/>')
+    header = "".join(
+        f'<rel name="{name}" type="{"multinuc" if name in MULTINUCLEAR else "rst"}"/>'
+        for name in sorted({label for _, label, _ in triples} - {"span"})
+    )
+    body = "\n".join(lines)
+    return f"<rst><header><relations>{header}</relations></header><body>\n{body}\n</body></rst>"
+
+
+def arg_layer(count, edges, name="t", texts=None):
+    data = arg_xml(texts or sentences(count), edges).encode()
+    return arggraph.read(Source(name, name, data), ReadOptions()).layers[0]
+
+
+def rst_layer(count, edges, name="t", texts=None):
+    data = rst_xml(texts or sentences(count), edges).encode()
+    return rs3.read(Source(name, name, data), ReadOptions()).layers[0]
+
+
+#: Each text's number of segments, ARG edges and RST edges. The tests work out its results.
+SMALL_CORPUS = {
+    "chain": (3, "2 sup 1; 3 sup 2", "2 reason 1; 3 cause 2"),
+    "twin": (3, "2 sup 1; 3 sup 2", "2 reason 1; 3 cause 2"),
+    "fork": (3, "2 sup 1; 3 sup 1", "2 reason 1; 3 cause 2"),
+    "attack": (2, "2 reb 1", "1 concession 2"),
+}
+
+
+def layers_of(corpus):
+    return [
+        layer
+        for name, (count, arg, rst) in corpus.items()
+        for layer in (arg_layer(count, arg, name), rst_layer(count, rst, name))
+    ]
+
+
+def write_corpus(folder, corpus=SMALL_CORPUS):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, (count, arg, rst) in corpus.items():
+        (folder / f"{name}.xml").write_text(arg_xml(sentences(count), arg), "utf-8")
+        (folder / f"{name}.rs3").write_text(rst_xml(sentences(count), rst), "utf-8")
+    return folder
