@@ -1,1 +1,72 @@
-"""argatlas"""
+"""Argument analytics on Neo4j.
+
+>>> import argatlas
+>>> with argatlas.connect() as atlas:  # doctest: +SKIP
+...     atlas.ingest("nodesets/", "debates")
+...     atlas.dialogue.predict("debates")
+...     table = atlas.query("dialogue_predictions", corpus="debates")
+
+The names in `__all__`, and what hangs on `Atlas` without an underscore, are the public Python API.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from argatlas.model import (
+    ArgatlasError,
+    Decision,
+    InputError,
+    Layer,
+    LimitError,
+    Link,
+    LinkType,
+    ModelError,
+    Node,
+    Prediction,
+    Role,
+    StoreError,
+    UsageError,
+)
+
+if TYPE_CHECKING:
+    from argatlas.api.atlas import Atlas, connect
+    from argatlas.workers.ingesting import IngestReport
+    from argatlas.workers.runs import RunReport
+
+__all__ = [
+    "ArgatlasError",
+    "Atlas",
+    "Decision",
+    "IngestReport",
+    "InputError",
+    "Layer",
+    "LimitError",
+    "Link",
+    "LinkType",
+    "ModelError",
+    "Node",
+    "Prediction",
+    "Role",
+    "RunReport",
+    "StoreError",
+    "UsageError",
+    "connect",
+]
+
+# Neo4j's driver imports pandas, which `argatlas --help` should not wait for.
+_ON_DEMAND = {
+    "Atlas": "argatlas.api.atlas",
+    "connect": "argatlas.api.atlas",
+    "IngestReport": "argatlas.workers.ingesting",
+    "RunReport": "argatlas.workers.runs",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _ON_DEMAND:
+            raise AttributeError(f"module 'argatlas' has no attribute {name!r}")
+        return getattr(import_module(_ON_DEMAND[name]), name)
+
+    def __dir__() -> list[str]:
+        return __all__

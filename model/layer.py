@@ -10,6 +10,7 @@ from enum import StrEnum
 from typing import Any, TypeAlias
 
 from argatlas.model.decision import Decision
+from argatlas.model.errors import InputError
 
 #: What Neo4j can hold in a property. Integers must fit 64 bits.
 Value: TypeAlias = str | int | float | bool | list[str] | list[int] | list[float]
@@ -102,7 +103,7 @@ class Layer:
     Node ids are unique in a layer and every link joins two of its nodes: a reader keeps what
     breaks these rules in `extra`, with a warning. The store keeps the order of nodes and links,
     for export only. `properties` (title, topic, stance) cannot be named `key`, `corpus`,
-    `document`, `kind`, `name`, `format`, `hash`, `source`, `nodes`, `links` or `extra`.
+    `document`, `kind`, `name`, `format`, `hash`, `nodes`, `links`, `decided`, `extra` or `file_…`.
     """
 
     document: str
@@ -147,4 +148,11 @@ class Layer:
             [(n.id, n.type, n.role, n.text, n.properties, n.extra) for n in self.nodes],
             [(e.source, e.target, e.type, e.properties, e.extra) for e in self.links],
         ]
-        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+        try:
+            data = json.dumps(content, sort_keys=True, ensure_ascii=False).encode()
+        except UnicodeEncodeError as error:
+            place = error.object[max(0, error.start - 30) : error.end]
+            raise InputError(
+                f"the text holds half of a character (a lone surrogate) at {place!a}. Remove it"
+            ) from error
+        return hashlib.sha256(data).hexdigest()

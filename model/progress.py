@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-#: Called with the name of the stage, the steps done and the steps in all.
+#: Called with the name of the stage, the steps done and the steps in all (0 if unknown).
 Progress: TypeAlias = Callable[[str, int, int], None]
 
 

@@ -35,7 +35,7 @@ class Worker(ABC):
     @property
     @abstractmethod
     def kinds(self) -> tuple[str, ...]:
-        """The kinds of layer that it reads."""
+        """The kinds of layer that it reads. None at all means any kind."""
 
     @property
     def variant(self) -> str:

@@ -1,0 +1,77 @@
+"""`Atlas`: every operation of argatlas, for notebooks, the command line and the dashboard."""
+
+from __future__ import annotations
+
+import os
+from typing import Literal, Self
+
+from argatlas.api.alignment import Alignment
+from argatlas.api.base import Target
+from argatlas.api.classify import Classify
+from argatlas.api.corpora import Corpora
+from argatlas.api.database import Database
+from argatlas.api.dialogue import Dialogue
+from argatlas.api.export import Exporting
+from argatlas.api.fetch import Fetching
+from argatlas.api.ingesting import Ingesting
+from argatlas.api.patterns import Patterns
+from argatlas.api.progress import ShownProgress
+from argatlas.api.querying import Querying
+from argatlas.api.review import Review
+from argatlas.api.runs import Runs
+from argatlas.api.standing import Standing
+from argatlas.cypher.connection import Connection
+from argatlas.model import Progress, silent
+from argatlas.server.local import LocalServer
+
+
+class Atlas(Ingesting, Exporting, Fetching, Querying):
+    """A store of annotations and results. `connect` makes one; threads may share it."""
+
+    def __init__(self, target: Target, progress: Progress) -> None:
+        super().__init__(target, progress)
+        self.db = Database(target, progress)
+        self.corpora = Corpora(target, progress)
+        self.runs = Runs(target, progress)
+        self.dialogue = Dialogue(target, progress)
+        self.patterns = Patterns(target, progress)
+        self.classify = Classify(target, progress)
+        self.alignment = Alignment(target, progress)
+        self.standing = Standing(target, progress)
+        self.review = Review(target, progress)
+
+    def with_progress(self, progress: Progress) -> Atlas:
+        """The same store, reporting to `progress(stage, done, total)`."""
+        return Atlas(self._target, progress)
+
+    def close(self) -> None:
+        """Close the connections. The local server keeps running."""
+        if isinstance(self._progress, ShownProgress):
+            self._progress.close()
+        self._target.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+
+def connect(
+    uri: str | None = None,
+    *,
+    username: str | None = None,
+    password: str | None = None,
+    database: str | None = None,
+    home: str | os.PathLike[str] | None = None,
+    progress: Progress | Literal[True, False] = True,
+) -> Atlas:
+    """Open the store at `uri` or `NEO4J_URI` or, without one, the local server in `home`.
+
+    The connection is made, and the local server started, by the first operation that needs it.
+    A `home` that is given wins over `NEO4J_URI`. Progress goes to standard error, to a function
+    `(stage, done, total)`, or nowhere.
+    """
+    named = None if home and not uri else Connection.named(uri, username, password, database)
+    shown = ShownProgress() if progress is True else progress or silent
+    return Atlas(Target(named, LocalServer(home)), shown)

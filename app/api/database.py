@@ -1,0 +1,85 @@
+"""The server: starting, stopping and backing it up."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from argatlas.api.base import Operations
+from argatlas.cypher import backup, restore
+from argatlas.cypher.store import Store
+from argatlas.model import StoreError, UsageError
+
+
+class Database(Operations):
+    def status(self) -> dict[str, Any]:
+        """Whether the server answers, and how to connect to it. Starts nothing."""
+        named, local = self._target.named, self._target.local
+        connection = named or local.connection()
+        found: dict[str, Any] = {
+            "running": False,
+            "local": named is None,
+            "uri": connection.uri if connection else None,
+            "username": connection.username if connection else None,
+            "database": connection.database if connection else None,
+            "password_file": None if named else str(local.password_file),
+            "home": None if named else str(local.home),
+            "version": None,
+            "error": None,
+        }
+        if connection is None:
+            return found
+        try:
+            store = Store(connection)
+        except StoreError as error:
+            return found | {"error": str(error)}
+        store.close()
+        return found | {"running": True, "version": store.version}
+
+    def start(self) -> dict[str, Any]:
+        """Start the local server unless it runs, or check the named one. Returns `status`."""
+        if not self.status()["running"]:
+            self._target.close()  # After a restart the port may be another.
+        self._store.ping()
+        return self.status()
+
+    def stop(self) -> bool:
+        """Stop the local server, and say whether it was running."""
+        if self._target.named:
+            raise UsageError(
+                "NEO4J_URI names a server that argatlas does not run. "
+                "Unset it to stop the local one."
+            )
+        self._target.close()
+        return self._target.local.stop()
+
+    def backup(
+        self,
+        file: str | os.PathLike[str],
+        corpora: Sequence[str] | None = None,
+        *,
+        overwrite: bool = False,
+    ) -> dict[str, Any]:
+        """Write the annotations, runs and decisions of some corpora, or of all, to one file."""
+        path = Path(file).expanduser()
+        if path.exists() and not overwrite:
+            raise UsageError(f"{path} exists. Choose another name, or give --overwrite.")
+        return backup.write(self._store, path, _names(corpora), self._progress)
+
+    def restore(
+        self,
+        file: str | os.PathLike[str],
+        corpora: Sequence[str] | None = None,
+        *,
+        overwrite: bool = False,
+    ) -> dict[str, Any]:
+        """Load a backup, after checking all of it. `overwrite` replaces corpora that exist."""
+        path = Path(file).expanduser()
+        checked = restore.check(path, self._progress)
+        return restore.load(self._store, path, checked, _names(corpora), overwrite, self._progress)
+
+
+def _names(corpora: Sequence[str] | None) -> list[str]:
+    return [corpora] if isinstance(corpora, str) else list(dict.fromkeys(corpora or ()))

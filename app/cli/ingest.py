@@ -1,0 +1,81 @@
+"""`argatlas ingest`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import argatlas
+from argatlas.cli import options, output
+from argatlas.ingest.registry import READABLE
+
+if TYPE_CHECKING:
+    from argatlas import IngestReport
+
+
+def ingest(
+    paths: Annotated[
+        list[Path], typer.Argument(help="Files, folders or archives.", readable=False)
+    ],
+    corpus: Annotated[
+        str | None, typer.Option("--corpus", "-c", help="The corpus to load into.")
+    ] = None,
+    format: Annotated[
+        str | None, typer.Option(help=f"Overrule the recognised format: {', '.join(READABLE)}.")
+    ] = None,
+    layer: Annotated[str | None, typer.Option(help="The layers' name, if not their kind.")] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OURS=THEIRS", help="A table's own name for a column of ours."),
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="Of text files that are not UTF-8, such as cp1252.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Read and report, without a database.")
+    ] = False,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Load annotation files into a corpus."""
+    with argatlas.connect() as atlas:
+        report = atlas.ingest(
+            paths,
+            corpus,
+            format=format,
+            layer=layer,
+            columns=options.pairs(column, "--column"),
+            encoding=encoding,
+            dry_run=dry_run,
+            jobs=jobs,
+            scheduler=scheduler,
+        )
+    report_ingest(report, as_json, dry_run=dry_run)
+
+
+def report_ingest(
+    report: IngestReport, as_json: bool, *, dry_run: bool = False, **more: object
+) -> None:
+    """Print what an ingest did, with any further JSON keys. Exits with 1 if a file failed."""
+    output.warn(report.warnings, every=dry_run)
+    for failure in report.failed:
+        output.note(f"failed: {failure['path']}: {failure['error']}")
+    if as_json:
+        output.print_json(output.plain(report) | more)
+    else:
+        others = {
+            "replaced": report.replaced,
+            "unchanged": report.unchanged,
+            "other files passed over": report.skipped,
+            "failed": len(report.failed),
+        }
+        rest = "".join(f"; {count:,} {what}" for what, count in others.items() if count)
+        output.say(
+            f"{'Would load' if dry_run else 'Loaded'} {report.documents:,} documents with "
+            f"{report.nodes:,} nodes and {report.links:,} links{rest}."
+        )
+    if report.failed:
+        raise typer.Exit(1)

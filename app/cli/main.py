@@ -1,0 +1,80 @@
+"""The `argatlas` command: its subcommands, and errors as one line and an exit status."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from argatlas.cli import (
+    align,
+    classify,
+    corpus,
+    dashboard,
+    db,
+    demo,
+    dialogue,
+    export,
+    fetch,
+    ingest,
+    output,
+    patterns,
+    query,
+    review,
+    runs,
+    standing,
+)
+from argatlas.model import ArgatlasError, UsageError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    # Typer's own tracebacks print local variables, and so would print the password.
+    pretty_exceptions_enable=False,
+)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        output.say(f"argatlas {version('argatlas')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Argument analytics on Neo4j. Begin with `argatlas demo`."""
+
+
+for command in (
+    demo.demo,
+    ingest.ingest,
+    fetch.fetch,
+    export.export,
+    query.query,
+    align.align,
+    standing.standing,
+    dashboard.dashboard,
+):
+    app.command()(command)
+for group in (dialogue, patterns, classify, review, corpus, runs, db):
+    app.add_typer(group.app, name=group.__name__.rpartition(".")[2])
+
+
+def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name="argatlas")
+    except ArgatlasError as error:
+        output.note(f"error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        output.note(f"error: {place}{error.strerror or error}")
+        sys.exit(1)

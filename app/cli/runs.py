@@ -1,0 +1,70 @@
+"""`argatlas runs`."""
+
+from typing import Annotated
+
+import typer
+
+import argatlas
+from argatlas.cli import options, output
+
+app = typer.Typer(help="List, show, resume and delete runs.", no_args_is_help=True)
+
+Run = Annotated[str, typer.Argument(help="The run's id.")]
+
+
+@app.command("list")
+def list_runs(
+    corpus: options.AnyCorpus = None,
+    task: Annotated[str | None, typer.Option(help="Only runs of this task.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """List runs, the newest first."""
+    with argatlas.connect() as atlas:
+        runs = atlas.runs.list(corpus, task)
+    brief = runs.drop(columns=["model", "evaluation", "started", "finished"])
+    output.print_rows(runs if as_json else brief, as_json, "No runs.")
+
+
+@app.command()
+def show(run: Run, as_json: options.Json = False) -> None:
+    """Show a run's model, parameters, counts and failures."""
+    with argatlas.connect() as atlas:
+        output.print_fields(atlas.runs.show(run), as_json)
+
+
+@app.command()
+def resume(
+    run: Run,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Finish an interrupted run."""
+    with argatlas.connect() as atlas:
+        output.report_run(atlas.runs.resume(run, jobs=jobs, scheduler=scheduler), as_json)
+
+
+@app.command()
+def delete(run: Run, as_json: options.Json = False) -> None:
+    """Delete a run and its results. Annotations and review decisions stay."""
+    with argatlas.connect() as atlas:
+        atlas.runs.delete(run)
+    output.print_fields({"deleted": run}, as_json)
+
+
+@app.command()
+def prune(
+    corpus: options.AnyCorpus = None,
+    keep: Annotated[int, typer.Option(help="Complete runs to keep of each task and variant.")] = 1,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list them.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Delete old and interrupted runs, but none that holds a latest result."""
+    with argatlas.connect() as atlas:
+        old = atlas.runs.prune(corpus, keep=keep, dry_run=dry_run)
+    if as_json:
+        output.print_json({"runs": old, "dry_run": dry_run})
+    else:
+        output.say(
+            "\n".join([*old, f"{'Would delete' if dry_run else 'Deleted'} {len(old)} runs."])
+        )

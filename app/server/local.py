@@ -1,0 +1,197 @@
+"""Starting, finding and stopping the Neo4j of one home.
+
+There is no pid file to go stale: the server is the process whose command line names this home,
+and that command line also holds its port.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import secrets
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+import psutil
+from filelock import FileLock
+from platformdirs import user_data_path
+
+from argatlas.cypher.connection import Connection
+from argatlas.model import Progress, StoreError, silent
+from argatlas.server import settings
+from argatlas.server.jars import classpath
+from argatlas.server.java import find_java
+
+_PORT_OPTION = "-Dargatlas.port="
+_START_SECONDS = 600
+_STOP_SECONDS = 120
+
+
+class LocalServer:
+    """The Neo4j Community server whose data lies in `home`."""
+
+    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
+        chosen = home or os.environ.get("ARGATLAS_HOME") or user_data_path("argatlas")
+        self.home = Path(chosen).expanduser().resolve()
+        self.password_file = self.home / "password"
+        self._folder = self.home / "neo4j"
+        self._console = self._folder / "logs" / "console.log"
+        self._marker = f"--home-dir={self._folder}"
+
+    def process(self) -> psutil.Process | None:
+        for process in psutil.process_iter():
+            with contextlib.suppress(psutil.Error):
+                if process.name().startswith("java") and self._marker in process.cmdline():
+                    return process
+        return None
+
+    def connection(self) -> Connection | None:
+        """How to reach the server, if it is listening."""
+        process = self.process()
+        port = _listening_port(process) if process else None
+        return self._connection(port) if port else None
+
+    def start(self, progress: Progress = silent) -> Connection:
+        """Start the server unless it runs, and wait until it listens."""
+        try:
+            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(self.home / "server.lock"):
+                # A server that is there may still be starting, or on its way down.
+                process = self.process()
+                port = self._wait(process) if process else None
+                return self._connection(port or self._launch(progress))
+        except OSError as error:
+            raise StoreError(f"Cannot start Neo4j in {self.home}: {error}.") from error
+
+    def stop(self) -> bool:
+        """Stop the server cleanly, and say whether it was running."""
+        if not self.home.is_dir():
+            return False
+        with FileLock(self.home / "server.lock"):
+            process = self.process()
+            if process is None:
+                return False
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.terminate()
+            deadline = time.monotonic() + _STOP_SECONDS
+            while _alive(process):
+                if time.monotonic() > deadline:
+                    raise StoreError(f"Neo4j (process {process.pid}) is still shutting down.")
+                time.sleep(0.1)
+            return True
+
+    def _connection(self, port: int) -> Connection:
+        password = self.password_file.read_text("utf-8").strip()
+        return Connection(f"bolt://127.0.0.1:{port}", "neo4j", password, "neo4j")
+
+    def _launch(self, progress: Progress) -> int:
+        java = [find_java(), "-cp", classpath(progress), *settings.JVM_OPTIONS]
+        progress("Starting Neo4j", 0, 1)
+        for name in ("conf", "import", "logs"):
+            (self._folder / name).mkdir(parents=True, exist_ok=True)
+        # Another program can take the port between our look and Neo4j's bind.
+        for _ in range(3):
+            port = self._free_port()
+            (self._folder / "conf" / "neo4j.conf").write_text(settings.configuration(port), "utf-8")
+            self._set_password(java)
+            command = [
+                *java,
+                settings.heap_option(),
+                f"{_PORT_OPTION}{port}",
+                "org.neo4j.server.CommunityEntryPoint",
+                self._marker,
+                f"--config-dir={self._folder / 'conf'}",
+                "--console-mode",
+            ]
+            with self._console.open("wb") as console:
+                process = psutil.Popen(
+                    command,
+                    cwd=self._folder,
+                    stdin=subprocess.DEVNULL,
+                    stdout=console,
+                    stderr=subprocess.STDOUT,
+                    start_new_session=True,
+                )
+            if self._wait(process):
+                progress("Starting Neo4j", 1, 1)
+                return port
+            output = self._console.read_text("utf-8", "replace")
+            if "already in use" not in output:
+                break
+        raise StoreError(f"Neo4j did not start: {_cause(output)} See {self._console}.")
+
+    def _free_port(self) -> int:
+        """The port of the last start if it is free, so that users' clients keep working."""
+        file = self.home / "port"
+        with socket.socket() as probe:
+            if os.name == "posix":
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            try:
+                probe.bind(("127.0.0.1", int(file.read_text("ascii"))))
+            except (OSError, ValueError, OverflowError):
+                probe.bind(("127.0.0.1", 0))
+            port: int = probe.getsockname()[1]
+        file.write_text(str(port), "ascii")
+        return port
+
+    def _set_password(self, java: list[str]) -> None:
+        if self.password_file.exists():
+            return
+        if (self._folder / "data" / "databases" / "system").exists():
+            raise StoreError(
+                f"{self.password_file} is missing, and the database needs it. Put it back, or "
+                f"remove {self._folder / 'data'}/{{databases,transactions}}/system to get a new "
+                "password; your corpora are not in those two folders."
+            )
+        draft = self.home / "password.new"
+        draft.touch(mode=0o600)
+        draft.write_text(secrets.token_hex(24), "ascii")
+        # `@file` makes the tool read the argument there, which keeps it out of the process list.
+        done = subprocess.run(
+            [*java, "org.neo4j.cli.AdminTool", "dbms", "set-initial-password", f"@{draft}"],
+            env={**os.environ, "NEO4J_HOME": str(self._folder), "NEO4J_CONF": "conf"},
+            cwd=self._folder,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        if done.returncode:
+            raise StoreError(f"Cannot set Neo4j's password: {_cause(done.stdout + done.stderr)}")
+        draft.replace(self.password_file)
+
+    def _wait(self, process: psutil.Process) -> int | None:
+        """The port once the process listens on it, or None if the process ends first."""
+        deadline = time.monotonic() + _START_SECONDS
+        while _alive(process):
+            if port := _listening_port(process):
+                return port
+            if time.monotonic() > deadline:
+                raise StoreError(f"Neo4j is still starting. See {self._console}, and try again.")
+            time.sleep(0.2)
+        return None
+
+
+def _alive(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def _listening_port(process: psutil.Process) -> int | None:
+    with contextlib.suppress(psutil.Error):
+        for open_socket in process.net_connections("tcp"):
+            if open_socket.status == psutil.CONN_LISTEN and open_socket.laddr:
+                port = open_socket.laddr.port
+                if f"{_PORT_OPTION}{port}" in process.cmdline():
+                    return port
+    return None
+
+
+def _cause(output: str) -> str:
+    """The innermost cause in Java's output, or else its last line."""
+    lines = [line for line in output.splitlines() if line.strip() and not line[0].isspace()]
+    causes = [line for line in lines if line.startswith("Caused by")]
+    return (causes or lines or ["it gave no reason"])[-1].rstrip(".") + "."

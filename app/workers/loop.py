@@ -1,0 +1,228 @@
+"""The one loop of all per-document tasks: pull a batch, compute it, write it back under a run."""
+
+from __future__ import annotations
+
+import json
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import TypedDict, Unpack
+
+from argatlas.cypher import corpora, keys, layers, results, runs
+from argatlas.cypher.layers import LayerRef
+from argatlas.cypher.store import Row, Store
+from argatlas.model import (
+    ArgatlasError,
+    Layer,
+    ModelError,
+    Progress,
+    StoreError,
+    UsageError,
+)
+from argatlas.workers import runs as run_records
+from argatlas.workers.base import Outcome, Worker
+from argatlas.workers.pool import Pending, Pool, check_choice, open_pool
+from argatlas.workers.registry import WORKERS, Recipe, rebuild
+from argatlas.workers.runs import RunReport
+
+#: A batch also ends at this many nodes, so that memory does not follow the documents' size.
+BATCH_NODES = 20_000
+#: How often the loop looks again for layers that an ingest changed while it worked.
+ROUNDS = 5
+
+
+class WorkOptions(TypedDict, total=False):
+    """What every per-document task takes."""
+
+    #: Only layers of this name.
+    layer: str | None
+    #: Only these documents.
+    documents: Sequence[str] | None
+    #: Only documents without a latest result from this model and these parameters.
+    changed: bool
+    #: The number of workers of a local Dask cluster.
+    jobs: int
+    #: The address of a running Dask scheduler.
+    scheduler: str | None
+
+
+def select(
+    store: Store,
+    corpus: str,
+    kinds: Sequence[str] | None,
+    layer: str | None = None,
+    documents: Sequence[str] | None = None,
+) -> list[LayerRef]:
+    """The layers to work on. Raises, saying what the corpus has, if there are none."""
+    if isinstance(documents, str):
+        documents = [documents]
+    corpora.require(store, corpus)
+    refs = layers.find(store, corpus, kinds, layer, documents or None)
+    missing = sorted(set(documents or ()) - {ref.document for ref in refs})
+    if refs and not missing:
+        return refs
+    wanted = f"layer of kind {' or '.join(kinds)}" if kinds else "layer"
+    wanted += f" named {layer!r}" if layer else ""
+    if missing:
+        raise UsageError(f"Corpus {corpus!r} has no document {missing[0]!r} with a {wanted}.")
+    present = sorted({ref.name for ref in layers.find(store, corpus)})
+    raise UsageError(f"Corpus {corpus!r} has no {wanted}. Its layers: {', '.join(present)}.")
+
+
+def batches(refs: Sequence[LayerRef], size: int) -> Iterator[list[LayerRef]]:
+    batch: list[LayerRef] = []
+    nodes = 0
+    for ref in refs:
+        if batch and (len(batch) >= size or nodes + ref.nodes > BATCH_NODES):
+            yield batch
+            batch, nodes = [], 0
+        batch.append(ref)
+        nodes += ref.nodes
+    if batch:
+        yield batch
+
+
+def run(
+    store: Store, corpus: str, worker: Worker, progress: Progress, **options: Unpack[WorkOptions]
+) -> RunReport:
+    """Run a worker over a corpus. An interrupted run of the very same call is continued."""
+    if unknown := options.keys() - WorkOptions.__annotations__.keys():
+        raise UsageError(f"There is no option {min(unknown)!r}.")
+    documents = options.get("documents")
+    selection = {
+        "layer": options.get("layer"),
+        "documents": [documents] if isinstance(documents, str) else sorted(documents or ()),
+        "changed": options.get("changed", False),
+    }
+    job = _Job(store, corpus, worker, selection, progress)
+    jobs, scheduler = options.get("jobs", 1), options.get("scheduler")
+    check_choice(jobs, scheduler)
+    if not job.pending(None):
+        return RunReport(None, worker.task, unchanged=job.unchanged)
+    with open_pool(store, jobs, scheduler) as pool:
+        for earlier in runs.find(store, corpus, worker.task, status=["running", "interrupted"]):
+            if (
+                earlier.get("fingerprint") == job.recipe.fingerprint
+                and earlier["selection"] == selection
+                and run_records.status(earlier) == "interrupted"
+            ):
+                runs.take_over(store, earlier["key"], run_records.this_process())
+                return job.complete(pool, earlier["id"], earlier["key"])
+        parameters = json.loads(job.recipe.parameters)
+        run_id, key = run_records.begin(
+            store,
+            corpus,
+            task=worker.task,
+            variant=worker.variant,
+            model=job.recipe.model,
+            parameters=parameters,
+            seed=parameters.get("seed"),
+            evaluation=False,
+            fingerprint=job.recipe.fingerprint,
+            selection=selection,
+        )
+        return job.complete(pool, run_id, key)
+
+
+def resume(
+    store: Store, record: Row, progress: Progress, jobs: int, scheduler: str | None
+) -> RunReport:
+    """Finish a run, without the documents that it has done."""
+    if record["status"] in ("complete", "deleting"):
+        raise UsageError(f"Run {record['id']} is {record['status']}: there is nothing to resume.")
+    if record["task"] not in WORKERS or "fingerprint" not in record:
+        raise UsageError(
+            f"Run {record['id']} works on the whole corpus at once and cannot be resumed. "
+            "Delete it, and run its command again."
+        )
+    worker = rebuild(record["task"], record["parameters"])
+    if worker.model != record["model"]:
+        raise ModelError(
+            f"Run {record['id']} began with the model {record['model']}, which has since become "
+            f"{worker.model}. Start a new run."
+        )
+    job = _Job(store, record["corpus"], worker, record["selection"], progress)
+    with open_pool(store, jobs, scheduler) as pool:
+        runs.take_over(store, record["key"], run_records.this_process())
+        return job.complete(pool, record["id"], record["key"])
+
+
+class _Job:
+    def __init__(
+        self, store: Store, corpus: str, worker: Worker, selection: Row, progress: Progress
+    ) -> None:
+        self.store = store
+        self.corpus = corpus
+        self.worker = worker
+        self.selection = selection
+        self.progress = progress
+        self.recipe = Recipe.of(worker)
+        self.unchanged = 0
+
+    def pending(self, run_key: str | None) -> list[LayerRef]:
+        chosen = self.selection
+        refs = select(
+            self.store, self.corpus, self.worker.kinds, chosen["layer"], chosen["documents"]
+        )
+        if chosen["changed"]:
+            fresh = results.up_to_date(self.store, self.corpus, self.recipe.fingerprint)
+            changed = [ref for ref in refs if (ref.key, _input(self.worker, ref)) not in fresh]
+            self.unchanged = len(refs) - len(changed)
+            refs = changed
+        done = results.done(self.store, run_key) if run_key else set()
+        return [ref for ref in refs if ref.key not in done]
+
+    def complete(self, pool: Pool, run_id: str, key: str) -> RunReport:
+        with run_records.watching(self.store, key):
+            for _ in range(ROUNDS):
+                refs = self.pending(key)
+                if not refs:
+                    break
+                self._work(pool, key, refs)
+            runs.finish(self.store, key)
+        return run_records.report(self.store, run_id, key, self.worker.task, self.unchanged)
+
+    def _work(self, pool: Pool, key: str, refs: list[LayerRef]) -> None:
+        stage, done = f"Running {self.worker.task}", 0
+        self.progress(stage, done, len(refs))
+        window = pool.window
+        under_way: deque[Pending[int]] = deque()
+        for batch in [*batches(refs, self.worker.batch_size), None]:
+            if batch:
+                under_way.append(pool.submit(_process, self.corpus, key, self.recipe, batch))
+            while len(under_way) > (window if batch else 0):
+                done += under_way.popleft().result()
+                self.progress(stage, done, len(refs))
+
+
+def _input(worker: Worker, ref: LayerRef) -> str:
+    decided = worker.reads_decisions and ref.decided
+    return keys.digest(ref.hash, ref.decided, length=64) if decided else ref.hash
+
+
+def _process(store: Store, corpus: str, key: str, recipe: Recipe, batch: list[LayerRef]) -> int:
+    worker, lock = recipe.build()
+    pulled = layers.pull(store, [ref.key for ref in batch])
+    refs = [ref for ref in batch if ref.key in pulled]
+    with lock:
+        outcomes = _compute(worker, list(pulled.values())) if refs else []
+    found = [
+        results.Result([ref], _input(worker, ref), error=outcome)
+        if isinstance(outcome, str)
+        else results.Result([ref], _input(worker, ref), outcome.findings, outcome.warnings)
+        for ref, outcome in zip(refs, outcomes, strict=True)
+    ]
+    results.write(store, corpus, key, found)
+    return len(batch)
+
+
+def _compute(worker: Worker, batch: list[Layer]) -> list[Outcome | str]:
+    """Each layer's outcome, or the cause of its failure."""
+    try:
+        return list(worker.compute(batch))
+    except (ModelError, StoreError, UsageError):
+        raise  # No fault of a document: every other one would fail too.
+    except Exception as error:
+        if len(batch) > 1:
+            return [outcome for layer in batch for outcome in _compute(worker, [layer])]
+        plain = isinstance(error, ArgatlasError)
+        return [str(error) if plain else f"{type(error).__name__}: {error}"]

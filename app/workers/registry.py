@@ -1,0 +1,69 @@
+"""The per-document tasks by name, and how a worker is built again from a run's record."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from functools import lru_cache
+from importlib.metadata import version
+from pkgutil import resolve_name
+from threading import Lock
+from typing import Any, cast
+
+from argatlas.cypher import keys
+from argatlas.model import ModelError
+from argatlas.workers.base import Worker
+
+WORKERS = {
+    "classify": "argatlas.workers.classify:ClassifyWorker",
+    "dialogue": "argatlas.workers.dialogue:DialogueWorker",
+    "patterns": "argatlas.workers.patterns:PatternWorker",
+    "standing": "argatlas.workers.standing:StandingWorker",
+}
+
+#: The tasks whose findings are `Prediction`s.
+PREDICTING = ("classify", "dialogue")
+
+
+def rebuild(task: str, parameters: dict[str, Any]) -> Worker:
+    return cast("Worker", resolve_name(WORKERS[task])(**parameters))
+
+
+@dataclasses.dataclass(frozen=True)
+class Recipe:
+    """A worker without its loaded model: small enough to travel with every batch."""
+
+    worker_class: type[Worker]
+    parameters: str
+    model: str
+
+    @classmethod
+    def of(cls, worker: Worker) -> Recipe:
+        fields = dataclasses.fields(cast("Any", worker))
+        parameters = {field.name: getattr(worker, field.name) for field in fields if field.init}
+        return cls(type(worker), json.dumps(parameters), worker.model)
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for workers that give equal results."""
+        parameters = json.loads(self.parameters)
+        return keys.digest(self.worker_class.task, parameters, self.model, version("argatlas"))
+
+    def build(self) -> tuple[Worker, Lock]:
+        """This process's one worker of the recipe, and the lock to hold while it computes."""
+        with _building:
+            return _build(self)
+
+
+_building = Lock()
+
+
+@lru_cache(maxsize=4)
+def _build(recipe: Recipe) -> tuple[Worker, Lock]:
+    worker = recipe.worker_class(**json.loads(recipe.parameters))
+    if worker.model != recipe.model:
+        raise ModelError(
+            f"The run began with the model {recipe.model}, and this worker finds {worker.model} "
+            "in its place. Give every worker the same model folder."
+        )
+    return worker, Lock()

@@ -1,0 +1,90 @@
+"""Corpora: what they hold, and their deletion."""
+
+from argatlas.cypher import keys
+from argatlas.cypher.runs import DELETE_BATCH
+from argatlas.cypher.store import Row, Store
+from argatlas.model import StoreError, UsageError
+
+_STATE = "MATCH (corpus:Argatlas {key: $key}) RETURN corpus.state AS state"
+_NAMES = "MATCH (corpus:Argatlas:Corpus) RETURN corpus.name AS name ORDER BY name"
+
+_LIST = """
+MATCH (corpus:Argatlas:Corpus) WHERE $name IS NULL OR corpus.name = $name
+CALL (corpus) {
+  MATCH (corpus)-[:HAS]->()-[:HAS]->(layer)
+  WITH layer ORDER BY layer.kind
+  RETURN count(layer) AS layers, sum(layer.nodes) AS nodes, sum(layer.links) AS links,
+         collect(DISTINCT layer.kind) AS kinds
+}
+RETURN corpus.name AS corpus, COUNT { (corpus)-[:HAS]->() } AS documents, layers, nodes, links,
+       kinds, COUNT { (corpus)-[:RAN]->() } AS runs,
+       COUNT { (corpus)-[:HAS]->()-[:DECIDED]->() } AS decisions,
+       coalesce(corpus.state, 'ready') AS state
+ORDER BY corpus
+"""
+
+_DOCUMENTS = """
+MATCH (:Argatlas {key: $key})-[:HAS]->(document)-[:HAS]->(layer)
+WHERE $kind IS NULL OR layer.kind = $kind
+RETURN document.name AS document, layer.name AS layer, layer.kind AS kind,
+       layer.format AS format, layer.nodes AS nodes, layer.links AS links, layer.title AS title
+ORDER BY document, layer
+"""
+
+_MARK = "MATCH (corpus:Argatlas {key: $key}) SET corpus.state = $state"
+
+# From the end of the range backwards: a layer's nodes go before the layer, a run's findings
+# before the run, and the corpus last, so no step meets a node with many relationships left.
+_DELETE = """
+MATCH (node:Argatlas) WHERE node.key STARTS WITH $key
+WITH node ORDER BY node.key DESC LIMIT $limit
+DETACH DELETE node RETURN count(*) AS count
+"""
+
+
+def names(store: Store) -> list[str]:
+    return [row["name"] for row in store.read(_NAMES)]
+
+
+def state(store: Store, name: str) -> str | None:
+    """`ready`, `deleting` or `restoring`, or None where there is no such corpus."""
+    found = store.read(_STATE, key=keys.corpus(name))
+    return found[0]["state"] or "ready" if found else None
+
+
+def require(store: Store, name: str, *, whole: bool = True) -> None:
+    """Raise unless the corpus exists and, if `whole`, is not half deleted or half restored."""
+    found = state(store, name)
+    if found is None:
+        others = ", ".join(names(store)[:20])
+        hint = f"The store has: {others}." if others else "Load one with `argatlas ingest`."
+        raise UsageError(f"There is no corpus {name!r}. {hint}")
+    if whole and found != "ready":
+        raise half_done(name, found)
+
+
+def half_done(name: str, found: str) -> StoreError:
+    command = "db restore" if found == "restoring" else "corpus delete"
+    return StoreError(
+        f"Corpus {name!r} is not whole: `argatlas {command}` has not finished with it. "
+        "If that command is no longer running, run it again."
+    )
+
+
+def summaries(store: Store, name: str | None = None) -> list[Row]:
+    return store.read(_LIST, name=name)
+
+
+def documents(store: Store, name: str, kind: str | None = None) -> list[Row]:
+    return store.read(_DOCUMENTS, key=keys.corpus(name), kind=kind)
+
+
+def mark(store: Store, name: str, new_state: str | None) -> None:
+    store.write(_MARK, key=keys.corpus(name), state=new_state)
+
+
+def delete(store: Store, name: str) -> None:
+    """Delete a corpus with its runs and decisions, in batches."""
+    mark(store, name, "deleting")
+    while store.write(_DELETE, key=keys.corpus(name), limit=DELETE_BATCH)[0]["count"]:
+        pass

@@ -1,0 +1,159 @@
+"""Transactions against Neo4j, with retries, and its errors in plain words."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, TypeAlias, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from argatlas.cypher.connection import Connection
+from argatlas.model import StoreError
+
+T = TypeVar("T")
+Row: TypeAlias = dict[str, Any]
+Transaction: TypeAlias = neo4j.ManagedTransaction
+
+#: Dynamic labels and relationship types in CREATE came with this version.
+OLDEST_SERVER = (5, 26)
+RETRY_SECONDS = 30
+_UNSURE_COMMITS = 3
+
+# Without a handler, Python would print the driver's note on each retry.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+def rows(tx: Transaction, cypher: str, /, **parameters: Any) -> list[Row]:
+    """Run one statement of a transaction."""
+    result = tx.run(cypher, parameters)
+    names = result.keys()
+    return [dict(zip(names, record, strict=True)) for record in result]
+
+
+class Store:
+    """One database. It is safe to share between threads.
+
+    A transaction is repeated after a deadlock or a dropped connection, even one that was
+    committed just before. So every write must find out for itself whether it has been done.
+    """
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        password = connection.password
+        with self._plain_errors():
+            try:
+                self._driver = neo4j.GraphDatabase.driver(
+                    connection.uri,
+                    auth=(connection.username, password) if password else None,
+                    connection_timeout=10,
+                    max_transaction_retry_time=RETRY_SECONDS,
+                    initial_retry_delay=0.2,
+                    notifications_min_severity="OFF",
+                    telemetry_disabled=True,
+                )
+            except (ValueError, exceptions.ConfigurationError) as error:
+                raise StoreError(
+                    f"{connection.uri!r} is no Neo4j address. It should look like "
+                    "bolt://localhost:7687 or neo4j+s://example.org."
+                ) from error
+        try:
+            self.version = self.ping()
+        except StoreError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def ping(self) -> str:
+        """The server's version. Raises at once, without retries, if it is not there."""
+        with self._plain_errors():
+            try:
+                agent = self._driver.get_server_info().agent
+            except ValueError as error:  # The driver's way to say that the host is unknown.
+                raise exceptions.ServiceUnavailable(str(error)) from error
+        version = agent.partition("/")[2]
+        if tuple(int(part) for part in re.findall(r"\d+", version)[:2]) < OLDEST_SERVER:
+            raise StoreError(f"{self.connection.uri} runs {agent}; argatlas needs 5.26 or later.")
+        return version
+
+    @contextmanager
+    def session(self, **options: Any) -> Iterator[neo4j.Session]:
+        """A session that sees all that this store has written, on a cluster too."""
+        with (
+            self._plain_errors(),
+            self._driver.session(
+                database=self.connection.database,
+                bookmark_manager=self._driver.execute_query_bookmark_manager,
+                **options,
+            ) as session,
+        ):
+            yield session
+
+    def read(self, cypher: str, /, **parameters: Any) -> list[Row]:
+        with self.session() as session:
+            return session.execute_read(lambda tx: rows(tx, cypher, **parameters))
+
+    def table(self, cypher: str, /, **parameters: Any) -> tuple[list[Row], list[str]]:
+        """The rows of a reading statement, and its columns."""
+
+        def work(tx: Transaction) -> tuple[list[Row], list[str]]:
+            result = tx.run(cypher, parameters)
+            return [dict(record) for record in result], list(result.keys())
+
+        with self.session() as session:
+            return session.execute_read(work)
+
+    def write(self, cypher: str, /, **parameters: Any) -> list[Row]:
+        return self.transact(lambda tx: rows(tx, cypher, **parameters))
+
+    def transact(self, work: Callable[[Transaction], T]) -> T:
+        """Run `work` in one write transaction."""
+        with self.session() as session:
+            # The driver gives up where it cannot know whether the commit went through.
+            for _ in range(_UNSURE_COMMITS):
+                with suppress(exceptions.IncompleteCommit):
+                    return session.execute_write(work)
+            return session.execute_write(work)
+
+    @contextmanager
+    def _plain_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (exceptions.Neo4jError, exceptions.DriverError) as error:
+            raise StoreError(self._explain(error)) from error
+
+    def _explain(self, error: Exception) -> str:
+        server = f"Neo4j at {self.connection.uri}"
+        if isinstance(error, exceptions.AuthError):
+            return (
+                f"{server} refused the password of {self.connection.username!r}. "
+                "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            )
+        if isinstance(error, exceptions.ServiceUnavailable | exceptions.SessionExpired):
+            return (
+                f"Cannot reach {server}. Check that it runs (`argatlas db status`) and that the "
+                "address is right. What was stored before is safe."
+            )
+        if not isinstance(error, exceptions.Neo4jError):
+            return f"The connection to {server} failed: {error}"
+        code, message = error.code or "", (error.message or "").strip()
+        if code.endswith("DatabaseNotFound"):
+            return f"{server} has no database {self.connection.database!r}. Check NEO4J_DATABASE."
+        if code.endswith(("TransactionLogError", "TransactionCommitFailed")) or any(
+            sign in message for sign in ("No space left", "critical error")
+        ):
+            return (
+                f"{server} cannot write, most likely because its disk is full. Free some space, "
+                f"restart it (`argatlas db stop`) and run the command again. It said: {message}"
+            )
+        if "OutOfMemory" in code:
+            return (
+                f"{server} ran out of memory for this work. Give it a larger heap "
+                "(for the local server: ARGATLAS_HEAP=4g, after `argatlas db stop`)."
+            )
+        return f"{server} refused the work: {message}"
