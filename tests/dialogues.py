@@ -1,0 +1,51 @@
+"""The bundled dialogues, and encoders small enough to train within a test."""
+
+import re
+from collections import Counter
+from importlib.resources import files
+from pathlib import Path
+
+from argatlas.ingest import registry, sources
+from argatlas.ingest.base import ReadOptions
+
+EXAMPLES = Path(str(files("argatlas").joinpath("examples", "dialogues")))
+#: A two-stage model of format 1, trained on the bundled nodesets from a random tiny BERT.
+TINY_MODEL = Path(__file__).parent / "fixtures" / "two-stage-format-1"
+
+
+def example(name):
+    (source,) = sources.discover(EXAMPLES.glob(f"{name}.*"))
+    return registry.read(source, ReadOptions()).layers[0]
+
+
+def annotated():
+    return [example(path.stem) for path in sorted(EXAMPLES.glob("*.json"))]
+
+
+def tiny_encoder(folder, architecture="bert", **config):
+    """Save an encoder with random weights, whose vocabulary is the examples' commonest words."""
+    import torch
+    import transformers
+
+    text = " ".join(node.text for layer in annotated() for node in layer.nodes).lower()
+    common = [word for word, _ in Counter(re.findall(r"[a-z]+|[?|:]", text)).most_common(200)]
+    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *common]
+    sizes = {
+        "vocab_size": len(vocabulary),
+        "hidden_size": 16,
+        "intermediate_size": 32,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+        "max_position_embeddings": 66,
+        "pad_token_id": 0,
+        "type_vocab_size": 2,
+        "initializer_range": 0.2,
+        "hidden_dropout_prob": 0,
+        "attention_probs_dropout_prob": 0,
+    }
+    torch.manual_seed(0)
+    settings = transformers.AutoConfig.for_model(architecture, **sizes | config)
+    transformers.AutoModel.from_config(settings).save_pretrained(folder)
+    tokenizer = transformers.BertTokenizer({word: i for i, word in enumerate(vocabulary)})
+    tokenizer.save_pretrained(folder)
+    return str(folder)
