@@ -1,0 +1,166 @@
+"""`argatlas dialogue`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import argatlas
+from argatlas.cli import options, output
+
+app = typer.Typer(help="Find relations and illocutions in dialogues.", no_args_is_help=True)
+
+Model = Annotated[
+    Path | None,
+    typer.Option("--model", help="A trained model's folder. Default: the one that ships."),
+]
+
+
+def _two_stage(text: str, *names: str) -> Any:
+    return typer.Option(*names, help=text, rich_help_panel="Options of --method two-stage")
+
+
+@app.command()
+def train(
+    corpus: options.Corpus,
+    out: Annotated[Path, typer.Option("--out", help="The folder for the model.")],
+    method: Annotated[str, typer.Option(help="structured or two-stage.")] = "structured",
+    encoder: Annotated[
+        str | None, typer.Option(help="A model on the Hugging Face hub, or a folder.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The seed of all that is random.")] = 0,
+    layer: options.LayerName = None,
+    preset: Annotated[str | None, _two_stage("cpu (the default) or paper.")] = None,
+    design: Annotated[str | None, _two_stage("Stage 1: two-step or four-label.")] = None,
+    link_encoder: Annotated[str | None, _two_stage("For whether a pair is related.")] = None,
+    relation_encoder: Annotated[str | None, _two_stage("For RA, CA or MA.")] = None,
+    illocution_encoder: Annotated[str | None, _two_stage("For stage 2.")] = None,
+    negatives: Annotated[float | None, _two_stage("Negatives for each labelled pair.")] = None,
+    window: Annotated[
+        int | None, _two_stage("Most transitions between related propositions; 0 for all pairs.")
+    ] = None,
+    epochs: Annotated[int | None, _two_stage("Passes over the examples.")] = None,
+    samples: Annotated[int | None, _two_stage("Most examples for each model.")] = None,
+    batch_size: Annotated[int | None, _two_stage("Examples in one step.")] = None,
+    max_tokens: Annotated[int | None, _two_stage("Where a pair of texts is cut.")] = None,
+    learning_rate: Annotated[float | None, _two_stage("AdamW's highest rate.")] = None,
+    weight_decay: Annotated[float | None, _two_stage("AdamW's weight decay.")] = None,
+    lora: Annotated[bool, _two_stage("Train low-rank adapters only.", "--lora")] = False,
+    lora_rank: Annotated[int | None, _two_stage("The adapters' rank.")] = None,
+    lora_alpha: Annotated[int | None, _two_stage("The adapters' alpha.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Train a model on an annotated corpus. The same call resumes an interrupted two-stage one."""
+    with argatlas.connect() as atlas:
+        report = atlas.dialogue.train(
+            corpus,
+            out,
+            method=method,
+            encoder=encoder,
+            seed=seed,
+            layer=layer,
+            preset=preset,
+            design=design,
+            link_encoder=link_encoder,
+            relation_encoder=relation_encoder,
+            illocution_encoder=illocution_encoder,
+            negatives=negatives,
+            window=window,
+            epochs=epochs,
+            samples=samples,
+            batch_size=batch_size,
+            max_tokens=max_tokens,
+            learning_rate=learning_rate,
+            weight_decay=weight_decay,
+            lora=lora or None,
+            lora_rank=lora_rank,
+            lora_alpha=lora_alpha,
+        )
+    if as_json:
+        output.print_json(report)
+    else:
+        output.say(f"Trained {report['model']} on {report['nodesets']:,} nodesets.")
+        output.say(f"Use it with --model {report['folder']}")
+
+
+@app.command()
+def predict(
+    corpus: options.Corpus,
+    model: Model = None,
+    layer: options.LayerName = None,
+    document: options.Documents = None,
+    changed: options.Changed = False,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Predict relations and illocutions, and store them beside the annotations."""
+    with argatlas.connect() as atlas:
+        report = atlas.dialogue.predict(
+            corpus,
+            model=model,
+            layer=layer,
+            documents=document,
+            changed=changed,
+            jobs=jobs,
+            scheduler=scheduler,
+        )
+    output.report_run(report, as_json)
+
+
+@app.command()
+def evaluate(
+    corpus: options.Corpus,
+    model: Model = None,
+    as_transcript: Annotated[
+        bool, typer.Option("--as-transcript", help="Give the model only a plain transcript.")
+    ] = False,
+    layer: options.LayerName = None,
+    document: options.Documents = None,
+    as_json: options.Json = False,
+) -> None:
+    """Score a model against a corpus's annotations, and keep that as an evaluation run."""
+    with argatlas.connect() as atlas:
+        report = atlas.dialogue.evaluate(
+            corpus, model=model, as_transcript=as_transcript, layer=layer, documents=document
+        )
+    _print_scores(report, as_json)
+
+
+@app.command()
+def score(
+    gold: Annotated[Path, typer.Argument(metavar="GOLD_DIR", help="Annotated nodesets.")],
+    predicted: Annotated[
+        Path, typer.Argument(metavar="PREDICTED_DIR", help="Predicted ones of the same names.")
+    ],
+    as_json: options.Json = False,
+) -> None:
+    """Score two folders of nodesets with the DialAM-2024 metric. Needs no database."""
+    with argatlas.connect() as atlas:
+        _print_scores(atlas.dialogue.score(gold, predicted), as_json)
+
+
+def _print_scores(report: dict[str, Any], as_json: bool) -> None:
+    output.warn(report["warnings"])
+    if as_json:
+        output.print_json(report)
+        return
+
+    def shown(key: str) -> str:
+        if report[key] is None:
+            return "no pairs"
+        low, high = report["intervals"][key]
+        return f"{report[key]:.1f} ({low:.1f} to {high:.1f})"
+
+    run = f"Run {report['run']}: {report['model']} on " if "run" in report else ""
+    output.say(f"{run}{report['nodesets']:,} nodesets, with 95% intervals.\n")
+    output.print_table(
+        {"F1": name, **{view: shown(f"{name.lower()}_{view}") for view in ("focused", "general")}}
+        for name in ("ARI", "ILO", "Global")
+    )
+    output.say("")
+    output.print_table(report["labels"].round(1), "No pair has a label.")
+    if errors := report["calibration_error"]:
+        gaps = ", ".join(f"{part} {error:.3f}" for part, error in errors.items())
+        output.say(f"\nExpected calibration error: {gaps}")
+    output.say("\n--json adds the confusion matrix.")

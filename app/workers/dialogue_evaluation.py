@@ -1,0 +1,142 @@
+"""Evaluating dialogue models: on stored layers, or on two folders of nodesets."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, cast
+
+from argatlas.cypher.layers import LayerRef
+from argatlas.graphml.dialogue import plain
+from argatlas.graphml.dialogue.evaluation import Evaluation, gold_warnings, has_gold
+from argatlas.graphml.dialogue.metric import Labelling
+from argatlas.ingest import registry, sources
+from argatlas.ingest.base import ReadOptions, Source
+from argatlas.model import Finding, InputError, Layer, Prediction, Progress, UsageError
+from argatlas.workers import loop
+from argatlas.workers.dialogue import DialogueWorker
+from argatlas.workers.registry import Recipe
+from argatlas.workers.whole import Analysis
+
+_SEED = 0
+
+
+def evaluate(
+    worker: DialogueWorker,
+    refs: Sequence[LayerRef],
+    pull: Callable[[Sequence[LayerRef]], list[Layer]],
+    as_transcript: bool,
+    progress: Progress,
+) -> Analysis:
+    """Predict on the layers, and judge every pair that either side labels."""
+    if len({ref.document for ref in refs}) < len(refs):
+        names = ", ".join(sorted({ref.name for ref in refs}))
+        raise UsageError(f"Some documents have several annotations. Give --layer one of: {names}.")
+    loaded, lock = Recipe.of(worker).build()
+    evaluation, unannotated, done = Evaluation(), [], 0
+    findings: defaultdict[str, list[Finding]] = defaultdict(list)
+    judged: list[LayerRef] = []
+    for batch in loop.batches(refs, worker.batch_size):
+        progress("Evaluating", done, len(refs))
+        done += len(batch)
+        # A transcript has no annotation to be judged by.
+        held = [(r, x) for r, x in zip(batch, pull(batch), strict=True) if not _is_transcript(x)]
+        inputs = [plain.as_transcript(layer) if as_transcript else layer for _, layer in held]
+        with lock:
+            predictions = cast("DialogueWorker", loaded).predict(inputs) if inputs else []
+        for (ref, layer), found in zip(held, predictions, strict=True):
+            gold = Labelling.of_layer(layer)
+            judged.append(ref)
+            unannotated += [] if has_gold(gold) else [ref.document]
+            judgements = evaluation.add(gold, Labelling.of_predictions(layer, found))
+            findings[ref.document] += [p.as_finding() for p in _within(layer, found)]
+            findings[ref.document] += [j.as_finding(f"pair{n}") for n, j in enumerate(judgements)]
+    progress("Evaluating", done, len(refs))
+    if len(unannotated) == len(judged):
+        raise InputError(
+            "These documents hold no annotated relation or illocution to compare with. "
+            "Evaluate on an annotated corpus, or use `dialogue predict`."
+        )
+    warnings = gold_warnings(unannotated)
+    if skipped := len(refs) - len(judged):
+        warnings.append(f"Plain transcripts have no annotation, and are left out: {skipped}.")
+    given = "transcript" if as_transcript else "nodeset"
+    summary = {"method": worker.method, "input": given, **evaluation.report(_SEED)}
+    return Analysis(
+        worker.task,
+        judged,
+        {"folder": worker.folder, "as_transcript": as_transcript},
+        findings=findings,
+        summary=summary | {"warnings": warnings},
+        variant=given,
+        model=worker.model,
+        seed=_SEED,
+        evaluation=True,
+    )
+
+
+def score_files(gold: Path, predicted: Path) -> dict[str, Any]:
+    """Judge the nodesets under `predicted` by those of the same names under `gold`."""
+    truths, guesses = _nodesets(gold), _nodesets(predicted)
+    if gold.is_file() and predicted.is_file() and len(truths) == len(guesses) == 1:
+        guesses = dict(zip(truths, guesses.values(), strict=True))
+    if not truths.keys() & guesses.keys():
+        raise InputError(
+            f"No nodeset in {predicted} has the name of one in {gold}, such as {min(truths)}. "
+            "Name each predicted file as its gold file."
+        )
+    evaluation = Evaluation()
+    remarks: defaultdict[str, list[str]] = defaultdict(list)
+    unannotated = []
+    for name, layer in truths.items():
+        truth, guess = Labelling.of_layer(layer), guesses.get(name)
+        unannotated += [] if has_gold(truth) else [name]
+        if guess is None:
+            guess = replace(layer, nodes=[], links=[])
+            remarks["have no predicted file, and count as if nothing was found"].append(name)
+        elif Labelling.of_layer(guess).propositions != truth.propositions:
+            remarks["differ in their I nodes' ids; only the gold ones are judged"].append(name)
+        evaluation.add(truth, Labelling.of_layer(guess, within=layer))
+    remarks["have no gold file, and are left out"] = sorted(guesses.keys() - truths.keys())
+    warnings = [f"{len(v)} nodesets, such as {v[0]}, {k}." for k, v in remarks.items() if v]
+    return evaluation.report(_SEED) | {"warnings": warnings + gold_warnings(unannotated)}
+
+
+def _nodesets(path: Path) -> dict[str, Layer]:
+    found: dict[str, Layer] = {}
+    for place, layer in _layers(path):
+        if layer.kind == "iat" and not _is_transcript(layer):
+            if layer.document in found:
+                raise InputError(
+                    f"{place}: a second nodeset is named {layer.document}. Remove one."
+                )
+            found[layer.document] = layer
+    if not found:
+        raise InputError(f"{path} holds no nodeset. Give a folder of AIF JSON files.")
+    return found
+
+
+def _layers(path: Path) -> Iterator[tuple[str, Layer]]:
+    for source in sources.discover([path]):
+        if isinstance(source, sources.Unreadable):
+            raise InputError(f"{source.path}: {source.error}")
+        if isinstance(source, Source):
+            try:
+                reading = registry.read(source, ReadOptions())
+            except InputError as error:
+                raise InputError(f"{source.path}: {error}") from None
+            yield from ((source.path, layer) for layer in (reading.layers if reading else ()))
+
+
+def _is_transcript(layer: Layer) -> bool:
+    return any(node.properties.get("derived") for node in layer.nodes)
+
+
+def _within(layer: Layer, predictions: Sequence[Prediction]) -> list[Prediction]:
+    """Without those on nodes that only the layer's transcript has."""
+    ids = layer.by_id().keys()
+    kept = [p for p in predictions if ids >= set(p.sources)]
+    relations = {p.id for p in kept if not p.targets_prediction and p.target in ids}
+    return [p for p in kept if (p.target if p.targets_prediction else p.id) in relations]
