@@ -10,7 +10,7 @@ from argatlas.ingest.predicted import as_predicted
 from argatlas.model import Layer, Prediction, Role
 
 # What starts markup, a comment or a shortcode (`:smile:`, `.A.`) in a statement's text.
-_MARKUP = re.compile(r"[\\\[\]<>*_#@{}]|(?<=/)/|:(?=\S+:)|\.(?=\S{1,8}\.)")
+_MARKUP = re.compile(r"[\\\[\]<>*_#@{}]|(?<=/)/|=(?==)|:(?=\S+:)|\.(?=\S{1,8}\.)")
 
 
 def write(layer: Layer, predictions: Sequence[Prediction] | None = None) -> Writing:
@@ -52,6 +52,8 @@ def write(layer: Layer, predictions: Sequence[Prediction] | None = None) -> Writ
 
     title = json.dumps(layer.document, ensure_ascii=False).replace("=", "\\u003d")
     blocks = [f"===\ntitle: {title}\n==="]
+    if not propositions:
+        blocks.append("# No propositions")  # Argdown refuses a file with nothing but a title.
     for node in propositions:
         blocks.append("\n".join([f"{statements[node.id]}: {_text(node.text)}", *under[node.id]]))
     for number, (inference, premises, conclusion) in enumerate(arguments, 1):

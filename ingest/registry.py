@@ -45,8 +45,8 @@ FORMATS = {
     entry.name: entry
     for entry in (
         Format("xaif", "xaif", True, _ARGUMENTS, holds="iat"),
-        Format("aif", "aif", True, _ARGUMENTS, holds="iat"),
         Format("ova2", "ova2", True),
+        Format("aif", "aif", True, _ARGUMENTS, holds="iat"),
         Format("cif", "cif", True),
         Format("rs3", "rs3", True, ("rst",)),
         Format("rs4", "rs3", True, ("rst",), writer="write_rs4"),
@@ -54,6 +54,9 @@ FORMATS = {
         Format("brat", "brat", True, ("brat",)),
         Format("kialo", "kialo", True),
         Format("posts", "posts", True, _ARGUMENTS, holds="discussion", table=True),
+        Format("subtitles", "subtitles", True),
+        Format("turns", "turns", True, table=True),
+        Format("transcript", "transcript", True),
         Format("graphml", "gephi", kinds=_ALL),
         Format("dot", "dot", kinds=_ALL),
         Format("svg", "svg", kinds=_ALL),
@@ -113,10 +116,7 @@ def write(name: str, layer: Layer, predictions: Sequence[Prediction] | None = No
     """One layer in a format. Raises `InputError` if the format cannot hold that kind of layer."""
     entry = writable(name)
     if layer.kind not in entry.kinds:
-        others = ", ".join(other.name for other in FORMATS.values() if layer.kind in other.kinds)
-        raise InputError(
-            f"{entry.name} cannot hold a layer of kind {layer.kind}. These can: {others}"
-        )
+        raise InputError(cannot_hold(entry.name, layer.kind))
     writer: Writer = getattr(entry.load(), entry.writer)
     if entry.holds in (None, layer.kind):
         return writer(layer, predictions)
@@ -126,6 +126,11 @@ def write(name: str, layer: Layer, predictions: Sequence[Prediction] | None = No
     writing = writer(converted, None)
     losses += ["the predictions' scores"] if predictions else []
     return Writing(writing.files, losses + writing.losses)
+
+
+def cannot_hold(name: str, kind: str) -> str:
+    others = ", ".join(other.name for other in FORMATS.values() if kind in other.kinds)
+    return f"{name} cannot hold a layer of kind {kind}. These can: {others}"
 
 
 def _format(name: str, names: tuple[str, ...], verb: str) -> Format:

@@ -122,18 +122,17 @@ def _siblings(files: list[_File]) -> Iterator[Found]:
 
 def _read(file: _File, text: _File | None) -> Iterator[Found]:
     lower = file.name.lower()
+    packed = lower.endswith(archives.SUFFIXES)
     try:
-        if lower.endswith(archives.SUFFIXES):
-            yield from _archive(file)
-            return
-        data = file.load()
-        if not lower.endswith(".xlsx") and archives.is_archive(data):
+        data = b"" if packed else file.load()
+        packed = packed or (not lower.endswith(".xlsx") and archives.is_archive(data))
+        if packed:
             yield from _archive(file)
         else:
             name = unicodedata.normalize("NFC", _printable(_stem(file.name)))
             yield Source(file.path, name, data, text.load() if text else None, file.named)
     except InputError as error:
-        wanted = file.named or lower.endswith(_ANNOTATIONS + _TEXTS + archives.SUFFIXES)
+        wanted = file.named or packed or lower.endswith(_ANNOTATIONS + _TEXTS)
         if wanted or not isinstance(error, LimitError):
             yield Unreadable(file.path, str(error))
         else:

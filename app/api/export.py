@@ -1,0 +1,106 @@
+"""Writing a corpus to files."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from argatlas.api.base import Operations
+from argatlas.cypher.layers import LayerRef
+from argatlas.ingest import registry
+from argatlas.ingest.output import Output
+from argatlas.model import InputError, Layer, Prediction, UsageError
+from argatlas.workers.registry import PREDICTING
+
+
+@dataclass(slots=True)
+class ExportReport:
+    """What an export wrote, and what it could not."""
+
+    #: How many documents were written, with one layer or more.
+    documents: int = 0
+    files: list[str] = field(default_factory=list)
+    #: Layers passed over: those of a kind that the format cannot hold, or without predictions.
+    skipped: int = 0
+    #: What the format cannot hold, and in how many layers it occurred.
+    losses: dict[str, int] = field(default_factory=dict)
+    #: `document` and `error` of each layer that could not be written.
+    failed: list[dict[str, str]] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+class Exporting(Operations):
+    def export(
+        self,
+        corpus: str,
+        format: str,
+        out: str | os.PathLike[str],
+        *,
+        run: str | None = None,
+        layer: str | None = None,
+        documents: Sequence[str] | None = None,
+    ) -> ExportReport:
+        """Write each document to a file of its name in the folder `out`.
+
+        `run` is a run's id or `"latest"`, and gives the files with those predictions. Where a
+        document has several layers to write, each file's name also has that of its layer.
+        """
+        target = registry.writable(format)
+        output = Output(Path(out).expanduser())
+        names = [documents] if isinstance(documents, str) else documents or None
+        stored = self._select(corpus, None, layer, names)
+        refs = [ref for ref in stored if ref.kind in target.kinds]
+        report = ExportReport(skipped=len(stored) - len(refs))
+        if not refs:
+            raise UsageError(registry.cannot_hold(target.name, stored[0].kind))
+        layers_in = Counter(ref.document for ref in refs)
+        losses: Counter[str] = Counter()
+        done: set[str] = set()
+        seen = 0
+        for content, predictions in self._to_export(corpus, refs, run, target, layer, names):
+            seen += 1
+            try:
+                writing = registry.write(target.name, content, predictions)
+            except InputError as error:
+                report.failed.append({"document": content.document, "error": str(error)})
+                continue
+            name = content.document + (f".{content.name}" * (layers_in[content.document] > 1))
+            if target.pooled:
+                output.extend(writing.files)
+            elif (stem := output.add(name, writing.files)) != name:
+                report.warnings.append(f"{name!r} is written under the name {stem!r}")
+            losses.update(set(writing.losses))
+            done.add(content.document)
+        if not seen:
+            raise UsageError(
+                f"There are no predictions ({run}) for these documents of {corpus!r}. "
+                "Run `argatlas dialogue predict` or `classify predict`, or leave out --run."
+            )
+        if seen < len(refs):
+            report.skipped += len(refs) - seen
+            report.warnings.append(
+                f"{len(refs) - seen} layers have no predictions and are left out"
+            )
+        report.documents, report.losses = len(done), dict(sorted(losses.items()))
+        report.files = [str(path) for path in output.paths]
+        return report
+
+    def _to_export(
+        self,
+        corpus: str,
+        refs: Sequence[LayerRef],
+        run: str | None,
+        target: registry.Format,
+        layer: str | None,
+        documents: Sequence[str] | None,
+    ) -> Iterator[tuple[Layer, list[Prediction] | None]]:
+        if run is None:
+            return ((content, None) for content in self._pull(refs))
+        if run != "latest" and (task := self._run(run, corpus)["task"]) not in PREDICTING:
+            raise UsageError(f"Run {run} is of the task {task}, which makes no predictions.")
+        # Annotations among the predicted files would be scored as if they were predictions.
+        pulled = self._pull_predicted(corpus, run, target.kinds, layer, documents)
+        return (pair for pair in pulled if pair[1] is not None)

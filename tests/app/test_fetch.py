@@ -1,0 +1,88 @@
+"""Against a server on loopback, which holds archives laid out as the real ones are."""
+
+import json
+import threading
+import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from nodesets import debate
+
+import argatlas
+
+MICROTEXT = '<arggraph id="m"><edu id="e1">Plant limes.</edu></arggraph>'
+TREE = '<rst><header/><body><segment id="1">Plant limes.</segment></body></rst>'
+MAP = json.dumps({"@graph": [{"@id": "q", "@type": "Issue", "title": "Which trees?"}]})
+ARCHIVES = {
+    "qt30": {"dataset/nodeset1.json": json.dumps(debate()), "__MACOSX/._nodeset1.json": "\0"},
+    "microtexts": {
+        "repo/corpus/arg/micro_x01.xml": MICROTEXT,
+        "repo/corpus/rst/micro_x01.rs3": TREE,
+        "repo/corpus/rst/other/micro_x02.rs3": TREE,
+    },
+    "ibis": {
+        "repo/testing/d42/doparia1.cif": MAP,
+        "repo/testing/d42/other.json": MAP,
+        "repo/testing/designcommunity2.json": MAP,
+        "repo/cif/views/b6f0374d-da86-4b13-9fc7-a16f154a5ff0": MAP,
+    },
+}
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch, server):
+    """The address of the server, and the paths that it was asked for."""
+    monkeypatch.setenv("ARGATLAS_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    for name, files in ARCHIVES.items():
+        with zipfile.ZipFile(tmp_path / f"{name}.zip", "w") as archive:
+            for path, text in files.items():
+                archive.writestr(path, text)
+    (tmp_path / "login.zip").write_text("<html>Please sign in</html>")
+    asked = []
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            asked.append(self.path)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path)) as httpd:
+        threading.Thread(target=httpd.serve_forever, args=[0.01], daemon=True).start()
+        yield f"http://127.0.0.1:{httpd.server_port}", asked
+        httpd.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("name", "documents", "layers"), [("qt30", 1, 1), ("microtexts", 1, 2), ("ibis", 3, 3)]
+)
+def test_only_the_corpus_is_loaded(cli, site, corpus, name, documents, layers):
+    called = cli("fetch", name, "-c", corpus, "--url", f"{site[0]}/{name}.zip", "--json")
+    report = called.json
+    assert (called.status, report["documents"], report["layers"]) == (0, documents, layers)
+    assert f"Licence: {report['licence']}\nCite: {report['citation']}" in called.err
+
+
+def test_the_second_call_uses_the_cache(atlas, site, corpus):
+    address, asked = site
+    stages = []
+    watched = atlas.with_progress(lambda stage, done, total: stages.append(stage))
+    fetch = partial(watched.fetch, "qt30", corpus, url=f"{address}/qt30.zip")
+    first, second = fetch(), fetch()
+    assert (first.cached, second.cached, second.unchanged, len(asked)) == (False, True, 1, 1)
+    assert "Downloading qt30 (KiB)" in stages
+    assert (fetch(refresh=True).cached, len(asked)) == (False, 2)
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [("gone.zip", "404"), ("login.zip", "cannot be unpacked"), ("ibis.zip", "holds no file")],
+)
+def test_a_bad_download_is_reported_and_not_cached(atlas, site, corpus, tmp_path, path, cause):
+    with pytest.raises(argatlas.InputError, match=cause):
+        atlas.fetch("microtexts", corpus, url=f"{site[0]}/{path}")
+    assert list((tmp_path / "cache/corpora").iterdir()) == []
+
+
+def test_an_unknown_name_lists_the_known_ones(cli):
+    called = cli("fetch", "us2016")
+    assert (called.status, "qt30, microtexts, ibis" in called.err) == (2, True)
