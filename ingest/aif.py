@@ -6,7 +6,7 @@ from typing import Any
 
 from argatlas.ingest.base import Reading, ReadOptions, Source, Writing
 from argatlas.ingest.jsontext import dump_json, object_bytes, parse_json
-from argatlas.ingest.nodeset import load_graph, participant_names, role_of
+from argatlas.ingest.nodeset import load_graph, participant_names, type_and_role
 from argatlas.ingest.predicted import as_predicted, fresh_ids
 from argatlas.ingest.records import Record, difference, objects, reinsert, restore, scalar
 from argatlas.ingest.speakers import mark_speakers
@@ -121,18 +121,20 @@ def dialect_losses(layer: Layer, dialect: str) -> list[str]:
     if layer.format == "ova2":
         lost = "OVA2's comments, descriptors, annotators and major claim"
         return [lost, "the analysed text and OVA's layout"] if dialect == "aif" else [lost]
+    if any(node.properties.get("derived") for node in layer.nodes):
+        return ["the locutions' positions, and the mark on nodes derived from a transcript"]
     return []
 
 
 def _node(record: Record) -> Node:
-    node_type = scalar(record.get("type"))
+    node_type, role = type_and_role(record)
     properties: dict[str, Value] = {
         name: value
         for key, name in _PROPERTIES.items()
         if key in record and (value := scalar(record[key]))
     }
     text = scalar(record.get("text"))
-    node = Node(scalar(record.get("nodeID")), node_type, role_of(node_type), text, properties)
+    node = Node(scalar(record.get("nodeID")), node_type, role, text, properties)
     node.extra = difference(record, _node_record(node))
     return node
 

@@ -9,8 +9,8 @@ from argatlas.ingest.text import decode
 from argatlas.model import InputError, Layer, Link, Node, Prediction, Role, Value
 
 _FIRST_LINE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+T\d+\t\S+ \d+ \d+[\t;]")
-_FRAGMENT = r"\d{1,12} +\d{1,12}"
-_SPAN = re.compile(rf"(T\S*)\s+(\S+) +({_FRAGMENT}(?:; ?{_FRAGMENT})*)(?:[\t ](.*))?")
+_FRAGMENT = r"\d{1,12}\s+\d{1,12}"
+_SPAN = re.compile(rf"(T\S*)\s+(\S+)\s+({_FRAGMENT}(?:;\s?{_FRAGMENT})*)(?:\s(.*))?")
 #: Spans, relations, events, equivalences, attributes (M is their old name), references, notes.
 _KINDS = "TRE*AMN#"
 
@@ -79,7 +79,7 @@ def _read_line(found: _Annotations, number: int, line: str) -> str:
     if kind == "T":
         if not (match := _SPAN.fullmatch(line)):
             return f"the span {name} needs a type, a start and an end"
-        found.nodes[name] = _span(name, match[2], match[3], match[4] or "")
+        found.nodes[name] = _span(name, match[2], match[3], (match[4] or "").strip())
     elif kind in "RE*":
         label, _, trigger = fields[0].partition(":") if kind == "E" else (fields[0], "", "")
         pairs = [argument.rpartition(":")[::2] for argument in fields[1:]]

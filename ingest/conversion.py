@@ -101,7 +101,7 @@ def _from_discussion(layer: Layer, nodeset: _Nodeset) -> list[str]:
         nodeset.add(post.id, "I", post.text)
     losses = ["the posts' labels, authors and times, and the discussion's title"]
     for index, link in enumerate(layer.links):
-        label = str(link.properties.get("label") or posts[link.source].properties.get("label"))
+        label = str(link.properties.get("stance") or posts[link.source].properties.get("label"))
         if label in _IBIS_TYPES:
             nodeset.add(index, _IBIS_TYPES[label])
             nodeset.join([(link.source, index), (index, link.target)])

@@ -26,7 +26,7 @@ def write(layer: Layer, predictions: Sequence[Prediction] | None = None) -> Writ
         graph.add_nodes_from([(_id(node.id), attributes)])
     for number, link in enumerate(layer.links):
         attributes = _attributes(link.properties | {"type": str(link.type)})
-        if caption_value := link.properties.get("relation") or link.properties.get("label"):
+        if caption_value := link.properties.get("relation") or link.properties.get("stance"):
             attributes["label"] = printable(str(caption_value))
         graph.add_edges_from([(_id(link.source), _id(link.target), f"e{number}", attributes)])
     out = io.BytesIO()

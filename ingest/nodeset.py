@@ -10,8 +10,11 @@ from argatlas.model import AIF_ROLES, InputError, Layer, Link, Node, Role
 SCHEME_ROLES = frozenset(AIF_ROLES.values()) - {Role.LOCUTION, Role.PROPOSITION}
 
 
-def role_of(node_type: str) -> Role:
-    return AIF_ROLES.get(node_type) or AIF_ROLES.get(node_type.strip().upper(), Role.OTHER)
+def type_and_role(record: Record) -> tuple[str, Role]:
+    """A node's type, in AIF's own spelling where it is one of AIF's, and its role."""
+    given = scalar(record.get("type"))
+    usual = given if given in AIF_ROLES else given.strip().upper()
+    return (usual, AIF_ROLES[usual]) if usual in AIF_ROLES else (given, Role.OTHER)
 
 
 def load_graph(
@@ -77,8 +80,11 @@ def load_graph(
 
 def participant_names(nodeset: Record, id_key: str) -> dict[str, str]:
     """Each participant's name, by their id."""
+    # ARG-tech's mining framework writes "None" for a surname that it does not know.
     return {
-        person: f"{scalar(entry.get('firstname'))} {scalar(entry.get('surname'))}".strip()
+        person: " ".join(
+            part for key in ("firstname", "surname") for part in scalar(entry.get(key)).split()
+        ).removesuffix(" None")
         for entry in objects(nodeset.get("participants"))
         if (person := scalar(entry.get(id_key)))
     }

@@ -4,7 +4,7 @@ import re
 
 from argatlas.ingest.base import Reading, ReadOptions, Source
 from argatlas.ingest.jsontext import object_bytes, parse_json
-from argatlas.ingest.nodeset import SCHEME_ROLES, load_graph, participant_names, role_of
+from argatlas.ingest.nodeset import SCHEME_ROLES, load_graph, participant_names, type_and_role
 from argatlas.ingest.records import Record, scalar
 from argatlas.ingest.speakers import mark_speakers
 from argatlas.model import Layer, Link, Node, Role, Value
@@ -32,8 +32,8 @@ def read(source: Source, options: ReadOptions) -> Reading:
 
 
 def _node(record: Record) -> Node:
-    node_type, text = scalar(record.get("type")), scalar(record.get("text"))
-    role = role_of(node_type)
+    node_type, role = type_and_role(record)
+    text = scalar(record.get("text"))
     properties: dict[str, Value] = {}
     if role in SCHEME_ROLES and (scheme := scalar(record.get("scheme"))) not in ("", "0"):
         properties.update(scheme=text, scheme_id=scheme)

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from argatlas.model import Layer, Node, Role
 
 # The colon of a time (11:32) or of an address (https://) ends no name.
-_PREFIX = re.compile(r"\s*+([^:\n]{1,100}?)(\s*+):(?!//)(?!(?<=\d:)\d\d\b)\s*")
+_PREFIX = re.compile(r"\s*+([^:：\n]{1,100}?)(\s*+)[:：](?!//)(?!(?<=\d:)\d\d\b)\s*")
 _MOST_WORDS = 10
 
 
@@ -33,14 +33,27 @@ def mark_speakers(layer: Layer, participants: Mapping[str, str]) -> None:
     linked = {link.source for link in layer.links} | {link.target for link in layer.links}
     analysing = {n.id for n in layer.nodes if n.text == "Analysing" and n.role is Role.ILLOCUTION}
     analysts = {link.source for link in layer.links if link.target in analysing}
-    for node in locutions:
-        speaker, copy = _speaker(node, node.id in analysts, node.id not in linked, texts)
-        if not speaker and not copy:
-            speaker = participants.get(node.id, "")
+    found = [_speaker(n, n.id in analysts, n.id not in linked, texts) for n in locutions]
+    marked = list(zip(locutions, found, strict=True))
+    names = {node.text.partition(":")[0].strip() for node, (_, copy) in marked if copy}
+    for node, (speaker, copy) in marked:
+        # The copy of a locution that was deleted is known only by the analyst's name.
+        if not copy and speaker in names and node.id not in linked:
+            quoted = _split(_split(node.text)[2])[0]
+            speaker, copy = quoted or speaker, bool(quoted)
+        listed = participants.get(node.id, "")
+        if listed and not copy and not _is_name(speaker, node.text, listed):
+            speaker = listed
         node.properties["analyst"] = copy
         if speaker:
             node.properties["speaker"] = speaker
             node.properties["speaker_key"] = speaker_key(speaker)
+
+
+def _is_name(prefix: str, text: str, listed: str) -> bool:
+    """Whether a prefix is a name, rather than the start of `The point is: …`."""
+    key = speaker_key(prefix)
+    return bool(key) and (_split(text)[1] or key in speaker_key(listed))
 
 
 def _speaker(node: Node, analyses: bool, isolated: bool, texts: set[str]) -> tuple[str, bool]:
