@@ -29,14 +29,20 @@ from argatlas.model import (
 )
 
 if TYPE_CHECKING:
+    from argatlas.api.alignment_run import AlignmentRun
     from argatlas.api.atlas import Atlas, connect
+    from argatlas.api.export import ExportReport
+    from argatlas.api.fetch import FetchReport
     from argatlas.workers.ingesting import IngestReport
     from argatlas.workers.runs import RunReport
 
 __all__ = [
+    "AlignmentRun",
     "ArgatlasError",
     "Atlas",
     "Decision",
+    "ExportReport",
+    "FetchReport",
     "IngestReport",
     "InputError",
     "Layer",
@@ -55,6 +61,9 @@ __all__ = [
 
 # Neo4j's driver imports pandas, which `argatlas --help` should not wait for.
 _ON_DEMAND = {
+    "AlignmentRun": "argatlas.api.alignment_run",
+    "ExportReport": "argatlas.api.export",
+    "FetchReport": "argatlas.api.fetch",
     "Atlas": "argatlas.api.atlas",
     "connect": "argatlas.api.atlas",
     "IngestReport": "argatlas.workers.ingesting",

@@ -46,6 +46,9 @@ class Store:
         password = connection.password
         with self._plain_errors():
             try:
+                # An http address is Neo4j Browser's, and the driver would take it.
+                if not connection.uri.lower().startswith(("bolt", "neo4j")):
+                    raise ValueError(connection.uri)
                 self._driver = neo4j.GraphDatabase.driver(
                     connection.uri,
                     auth=(connection.username, password) if password else None,
@@ -95,8 +98,7 @@ class Store:
             yield session
 
     def read(self, cypher: str, /, **parameters: Any) -> list[Row]:
-        with self.session() as session:
-            return session.execute_read(lambda tx: rows(tx, cypher, **parameters))
+        return self._retried(neo4j.Session.execute_read, lambda tx: rows(tx, cypher, **parameters))
 
     def table(self, cypher: str, /, **parameters: Any) -> tuple[list[Row], list[str]]:
         """The rows of a reading statement, and its columns."""
@@ -105,20 +107,22 @@ class Store:
             result = tx.run(cypher, parameters)
             return [dict(record) for record in result], list(result.keys())
 
-        with self.session() as session:
-            return session.execute_read(work)
+        return self._retried(neo4j.Session.execute_read, work)
 
     def write(self, cypher: str, /, **parameters: Any) -> list[Row]:
         return self.transact(lambda tx: rows(tx, cypher, **parameters))
 
     def transact(self, work: Callable[[Transaction], T]) -> T:
         """Run `work` in one write transaction."""
+        return self._retried(neo4j.Session.execute_write, work)
+
+    def _retried(self, execute: Callable[..., T], work: Callable[[Transaction], T]) -> T:
         with self.session() as session:
             # The driver gives up where it cannot know whether the commit went through.
             for _ in range(_UNSURE_COMMITS):
                 with suppress(exceptions.IncompleteCommit):
-                    return session.execute_write(work)
-            return session.execute_write(work)
+                    return execute(session, work)
+            return execute(session, work)
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:

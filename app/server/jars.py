@@ -3,17 +3,11 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
-from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from argatlas.model import Progress, StoreError
-
-
-def cache_folder() -> Path:
-    """Where downloads go. All homes share it."""
-    return Path(os.environ.get("ARGATLAS_CACHE") or user_cache_path("argatlas"))
+from argatlas.model.places import cache_folder
 
 
 def pinned() -> dict[str, str]:

@@ -1,0 +1,46 @@
+import subprocess
+import sys
+
+import pytest
+
+import argatlas
+from argatlas.cli import output
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "argatlas", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"torch", "streamlit", "pandas", "sklearn", "dask", "neo4j"}
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "ingest .",
+        "ingest . --corpus c --format none",
+        "ingest . --corpus c --column parent",
+        "ingest . --corpus c --jobs 0",
+        "ingest . --corpus c --jobs 2 --scheduler x",
+        "corpus show",
+        "corpus show absent",
+        "runs show absent",
+        "db stop",
+    ],
+)
+def test_a_wrong_call_exits_with_2_and_one_line(cli, server, call):
+    called = cli(*call.split())
+    assert (called.status, called.out) == (2, "")
+    assert len(called.err.splitlines()) == 1
+
+
+def test_text_cannot_steer_the_terminal(capsys):
+    output.print_table([{"[bold]": "[red]x[/red] :smile: \x1b[2J"}])
+    shown = capsys.readouterr().out
+    assert "[bold]" in shown
+    assert r"[red]x[/red] :smile: \x1b[2J" in shown
+
+
+def test_every_public_name_is_there():
+    assert all(getattr(argatlas, name).__name__ == name for name in argatlas.__all__)
