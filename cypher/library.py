@@ -1,12 +1,14 @@
 """The named queries of `queries/`.
 
 A file begins with comment lines: what the query answers, and then a line for each parameter,
-`// $name: meaning` or, with a default in JSON, `// $name = 20: meaning`.
+`// $name: meaning` or, with a default in JSON, `// $name = 20: meaning`. A parameter has the type
+of its default. Without one, or with null, it is text, unless its meaning speaks of `true`.
 """
 
 from __future__ import annotations
 
 import json
+import math
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -17,6 +19,7 @@ from typing import Any
 from argatlas.model import UsageError
 
 _PARAMETER = re.compile(r"\$(\w+)(?: = (.+?))?: (.+)")
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,24 @@ class Parameter:
     description: str
     required: bool
     default: Any = None
+
+    def convert(self, value: Any) -> Any:
+        """What a person gave, in this parameter's type: a corpus named 2024 is text."""
+        if value is None:
+            return self.default
+        if isinstance(self.default, bool) or re.search(r"\btrue\b", self.description):
+            if (truth := _TRUTH.get(str(value).strip().lower())) is None:
+                raise UsageError(f"{self.name} is true or false, not {value!r}.")
+            return truth
+        if not isinstance(self.default, int | float):
+            return value if isinstance(value, list | tuple) else str(value)
+        try:
+            number = float(value)
+        except (TypeError, ValueError):
+            number = math.nan
+        if not 0 <= number < 2**63:
+            raise UsageError(f"{self.name} is a number from 0 up, not {value!r}.")
+        return int(number) if number.is_integer() else number
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,16 +59,25 @@ class NamedQuery:
         """The given values with the defaults filled in."""
         names = [parameter.name for parameter in self.parameters]
         if unknown := sorted(given.keys() - set(names)):
-            raise UsageError(f"{self.name} has no parameter {unknown[0]}: {', '.join(names)}.")
+            known = ", ".join(names) or "none"
+            raise UsageError(f"{self.name} has no parameter {unknown[0]}. It has {known}.")
         for parameter in self.parameters:
-            if parameter.required and parameter.name not in given:
-                raise UsageError(f"{self.name} needs {parameter.name}: {parameter.description}")
+            if parameter.required and given.get(parameter.name) is None:
+                raise UsageError(
+                    f"{self.name} needs the parameter {parameter.name}: {parameter.description}."
+                )
         return {p.name: given.get(p.name, p.default) for p in self.parameters}
+
+    def converted(self, given: dict[str, Any]) -> dict[str, Any]:
+        """The same for values that a person gave, each brought to its parameter's type."""
+        arguments = self.arguments(given)
+        return {p.name: p.convert(arguments[p.name]) for p in self.parameters}
 
 
 @cache
 def named_queries() -> dict[str, NamedQuery]:
-    scripts = sorted(files("argatlas.cypher").joinpath("queries").iterdir(), key=str)
+    folder = files("argatlas.cypher").joinpath("queries")
+    scripts = sorted((s for s in folder.iterdir() if s.name.endswith(".cypher")), key=str)
     parsed = [_parse(s.name.removesuffix(".cypher"), s.read_text("utf-8")) for s in scripts]
     return {query.name: query for query in parsed}
 

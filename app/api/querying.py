@@ -1,0 +1,147 @@
+"""Reading the store with named queries, typed Cypher and full-text search."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import re
+import warnings
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Any
+
+from argatlas.api.base import Operations, frame
+from argatlas.cypher import corpora, guard
+from argatlas.cypher.library import NamedQuery, named_queries
+from argatlas.cypher.loading import SEARCHED
+from argatlas.ingest.cells import csv_bytes
+from argatlas.model import LimitError, UsageError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_ROWS = 10_000
+TIMEOUT = 30.0
+#: Lucene takes 1,024 terms in a search.
+SEARCH_CHARACTERS = 1000
+
+_LONGEST_TIMEOUT = 86_400
+
+
+class Querying(Operations):
+    def query(
+        self,
+        query: str,
+        parameters: Mapping[str, Any] | None = None,
+        /,
+        *,
+        max_rows: int | None = None,
+        timeout: float = TIMEOUT,
+        **named: Any,
+    ) -> pd.DataFrame:
+        """The rows of a named query, or of Cypher that only reads.
+
+        Parameters are keywords or, if one is called `max_rows` or `timeout`, a mapping. Cypher
+        stops after 10,000 rows unless `max_rows` says otherwise; a named query gives all. Where
+        rows are left out there is a warning, and the frame's `attrs["truncated"]` is true.
+        Nodes, relationships and paths come as dictionaries, told apart by their key `element`.
+        """
+        if max_rows is not None and not 1 <= max_rows < 2**63:
+            raise UsageError("--max-rows must be 1 or more.")
+        if not 0.001 <= timeout <= _LONGEST_TIMEOUT:
+            raise UsageError(f"--timeout must lie between 0.001 and {_LONGEST_TIMEOUT} seconds.")
+        given = {**(parameters or {}), **named}
+        try:
+            "".join([query, *map(str, given.values())]).encode()
+        except UnicodeEncodeError as error:
+            raise UsageError("The query or a parameter is not valid Unicode text.") from error
+        if known := look_up(query):
+            query, given = known.cypher, known.converted(given)
+            self._require(given)
+        else:
+            max_rows = max_rows or MAX_ROWS
+            if isinstance(given.get("corpus"), str):
+                corpora.require(self._store, given["corpus"])
+        answer = guard.run(self._store, query, given, max_rows, timeout, trusted=bool(known))
+        if answer.truncated:
+            warnings.warn(
+                f"The query has more rows than the {max_rows:,} given. Raise max_rows for more.",
+                stacklevel=2,
+            )
+        return _frame(answer)
+
+    def queries(self) -> pd.DataFrame:
+        """The named queries, each with its description, parameters and Cypher."""
+        rows = [dataclasses.asdict(query) for query in named_queries().values()]
+        return frame([row | {"parameters": list(row["parameters"])} for row in rows])
+
+    def search(
+        self, text: str, corpus: str | None = None, *, role: str | None = None, limit: int = 100
+    ) -> pd.DataFrame:
+        """The nodes that hold all words of `text`, the best first.
+
+        Letter case is ignored, and words in double quotes must stand together. No other character
+        has a special meaning. `role` is Locution, Proposition, Post, Segment or Span.
+        """
+        if len(text) > SEARCH_CHARACTERS:
+            raise LimitError(f"A search has at most {SEARCH_CHARACTERS:,} characters.")
+        if role is not None and role.capitalize() not in SEARCHED:
+            raise UsageError(f"The role is one of {', '.join(SEARCHED)}, not {role!r}.")
+        return self.query("search", text=text, corpus=corpus, role=role, limit=limit)
+
+    def to_csv(self, table: pd.DataFrame) -> bytes:
+        """A table as a CSV file in which a spreadsheet takes no text for a formula.
+
+        Lists and dictionaries are written as JSON. The index is left out.
+        """
+        cells = table.astype(object).where(table.notna(), "")
+        rows = ([_cell(value) for value in row] for row in cells.itertuples(index=False))
+        return csv_bytes([[str(name) for name in table.columns], *rows])
+
+    def _require(self, arguments: Mapping[str, Any]) -> None:
+        """Raise if a corpus, document, layer or run is unknown, which would only give no rows."""
+        corpus, document, layer, run = map(arguments.get, ("corpus", "document", "layer", "run"))
+        if corpus is None:
+            return
+        if document is not None or layer is not None:
+            self._select(corpus, None, layer, None if document is None else [document])
+        else:
+            corpora.require(self._store, corpus)
+        if run is not None:
+            self._run(run, corpus)
+
+
+def look_up(query: str) -> NamedQuery | None:
+    """The named query, or None for Cypher. No statement is a single word."""
+    name = query.strip()
+    if not name:
+        raise UsageError("The query is empty. `argatlas query --list` shows the named ones.")
+    if not re.fullmatch(r"[\w.-]+", name):
+        return None
+    name = name.lower().removesuffix(".cypher").replace("-", "_")
+    if name in named_queries():
+        return named_queries()[name]
+    close = get_close_matches(name, named_queries(), n=3)
+    hint = f" Did you mean {' or '.join(close)}?" if close else ""
+    raise UsageError(
+        f"There is no query named {query.strip()!r}.{hint} `argatlas query --list` shows them all."
+    )
+
+
+def _frame(answer: guard.Answer) -> pd.DataFrame:
+    import pandas as pd
+
+    table = pd.DataFrame(answer.rows, columns=answer.columns, dtype=object)
+    for position, name in enumerate(answer.columns):
+        # pandas would make floats of whole numbers that stand beside a null or a float.
+        types = {type(row[position]) for row in answer.rows}
+        if int not in types or len(types) == 1:
+            table[name] = table[name].infer_objects()
+    table.attrs["truncated"] = answer.truncated
+    return table
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return value

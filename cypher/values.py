@@ -1,0 +1,46 @@
+"""The driver's values as JSON values."""
+
+from typing import Any
+
+from neo4j.graph import Node, Path, Relationship
+from neo4j.spatial import Point
+from neo4j.time import Date, DateTime, Duration, Time
+
+
+def plain(value: Any) -> Any:
+    """A value without the driver's classes. The key `element` marks the parts of a graph."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Node):
+        return {
+            "element": "node",
+            "id": value.element_id,
+            "labels": sorted(value.labels),
+            "properties": plain(dict(value)),
+        }
+    if isinstance(value, Relationship):
+        start, end = (node.element_id for node in value.nodes if node is not None)
+        return {
+            "element": "relationship",
+            "id": value.element_id,
+            "type": value.type,
+            "start": start,
+            "end": end,
+            "properties": plain(dict(value)),
+        }
+    if isinstance(value, Path):
+        return {
+            "element": "path",
+            "nodes": plain(value.nodes),
+            "relationships": plain(value.relationships),
+        }
+    # Durations and points are tuples too, so they come before lists.
+    if isinstance(value, Date | DateTime | Duration | Time):
+        return value.iso_format()
+    if isinstance(value, Point):
+        return {"srid": value.srid, **dict(zip("xyz", value, strict=False))}
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | bytes | bytearray):
+        return [plain(item) for item in value]
+    return str(value)
