@@ -75,6 +75,11 @@ class Encoder:
             progress("Embedding texts", len(new), len(new))
         return np.stack([self._known[text] for text in texts])
 
+    @property
+    def portable_name(self) -> str:
+        """The name, or the folder's path in a form that holds from any working directory."""
+        return str(self.folder) if Path(self.name).is_dir() else self.name
+
     @cached_property
     def folder(self) -> Path:
         return locate(self.name)

@@ -1,0 +1,57 @@
+"""The methods that use no meta-learning."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from sklearn.linear_model import LogisticRegression
+from torch import Tensor, nn
+
+from argatlas.graphml.metargcn.batch import Batch, Graph
+from argatlas.graphml.metargcn.discussion import UNKNOWN
+from argatlas.graphml.metargcn.maml import best_device, for_tasks, score, summed_loss
+from argatlas.graphml.metargcn.recipe import Recipe
+
+
+def majority(trained: Tensor, support: Tensor) -> Tensor:
+    """For every post, the support set's commonest label or, if it is empty, the training set's."""
+    labels = support if (support != UNKNOWN).any() else trained
+    return torch.full_like(support, int(labels[labels != UNKNOWN].bincount().argmax()))
+
+
+def logistic(trained_x: Tensor, trained: Tensor, x: Tensor, support: Tensor) -> Tensor:
+    """Logistic regression, fitted to the training discussions together with the support set."""
+    labels = torch.cat([trained, support])
+    known = labels != UNKNOWN
+    if len(labels[known].unique()) == 1:
+        return majority(trained, support)
+    regression = LogisticRegression(max_iter=1000)
+    regression.fit(torch.cat([trained_x, x])[known].numpy(), labels[known].numpy())
+    return torch.from_numpy(np.asarray(regression.predict(x.numpy())))
+
+
+def from_scratch(
+    network: nn.Module,
+    graph: Graph,
+    supports: Sequence[Tensor],
+    steps: Sequence[int],
+    recipe: Recipe,
+) -> dict[int, list[Tensor]]:
+    """As `maml.adapt`, for an untrained network that Adam fits to each support set alone."""
+    batch = Batch([graph] * len(supports), best_device())
+    support = batch.pack(supports)
+    start = for_tasks(dict(network.to(best_device()).named_parameters()), batch.tasks)
+    weights = {name: weight.detach().clone().requires_grad_() for name, weight in start.items()}
+    # Adam works entry by entry, so the tasks stay independent.
+    optimiser = torch.optim.Adam(weights.values(), recipe.outer_rate, fused=True)
+    found = {}
+    for step in range(max(steps) + 1):
+        scores = score(network, weights, batch, support)
+        if step in steps:
+            found[step] = batch.unpack(scores.detach())
+        optimiser.zero_grad()
+        summed_loss(scores, support).backward()
+        optimiser.step()
+    return found

@@ -1,0 +1,28 @@
+"""The model card that training writes."""
+
+from typing import Any
+
+
+def model_card(settings: dict[str, Any]) -> str:
+    recipe, training = settings["recipe"], settings["training"]
+    counts = ", ".join(f"{count:,} {label}" for label, count in training["labels"].items())
+    order = "first" if recipe["first_order"] else "second"
+    return f"""\
+# A classifier of discussion posts
+
+It labels each post from the texts, the reply links and any labels that the discussion has.
+
+    argatlas classify predict --corpus CORPUS --model THIS_FOLDER
+
+| | |
+| --- | --- |
+| Method | `{recipe["network"]}` |
+| Pattern | `{settings["pattern"]["name"]}` |
+| Encoder (frozen, not in this folder) | `{settings["encoder"]}` |
+| Discussions in training | {training["discussions"]:,} |
+| Labels in training | {counts} |
+| Training | MAML of {order} order, {recipe["epochs"]:,} epochs, seed {training["seed"]} |
+
+The folder holds no text of the training data. Training measures no accuracy:
+`argatlas classify evaluate --corpus OTHER --model THIS_FOLDER` does.
+"""

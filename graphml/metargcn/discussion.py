@@ -1,0 +1,115 @@
+"""A discussion as models may see it, and apart from it, what is known of its labels."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from argatlas.graphml.patterns import TOPIC, Pattern, label_of
+from argatlas.model import InputError, Layer, Link, LinkType, Node, Role, UsageError
+
+#: In place of a label's index, where the label is unknown or hidden.
+UNKNOWN = -1
+
+
+def blind(layer: Layer) -> Layer:
+    """A copy with the title, the texts and who replies to whom, and nothing else.
+
+    Every feature is computed from this copy, so labels, link types and the file's ids cannot
+    reach a model. A post's id becomes its row in the layer. Links are distinct and sorted.
+    """
+    rows = {node.id: row for row, node in enumerate(layer.nodes)}
+    pairs = {(rows[link.source], rows[link.target]) for link in layer.links}
+    return Layer(
+        layer.document,
+        layer.kind,
+        "",
+        [
+            Node(str(row), "post", Role.POST, node.text, {"title": heading(node.text)})
+            for row, node in enumerate(layer.nodes)
+        ],
+        [Link(str(a), str(b), LinkType.REPLIES_TO) for a, b in sorted(pairs) if a != b],
+        {"title": layer.properties.get("title", "")},
+    )
+
+
+def thin(layer: Layer, share: float, seed: str) -> Layer:
+    """A blind copy without a random share of its links."""
+    layer = blind(layer)
+    kept = len(layer.links) - round(share * len(layer.links))
+    return replace(layer, links=random.Random(seed).sample(layer.links, kept))
+
+
+def heading(text: str) -> str:
+    """A post's first line, which is its title where it has one."""
+    return text.strip().partition("\n")[0].strip()
+
+
+def post_labels(pattern: Pattern) -> tuple[str, ...]:
+    """The labels that a model of this pattern gives. The Topic is no post."""
+    return tuple(label for label in pattern.labels if label.casefold() != TOPIC.casefold())
+
+
+@dataclass(slots=True)
+class Known:
+    """The labels of a layer, where people's decisions take precedence over the file."""
+
+    #: For each post, an index into the model's labels, or `UNKNOWN`.
+    labels: list[int]
+    #: The row and label of each prediction that a person rejected.
+    rejected: set[tuple[int, int]] = field(default_factory=set)
+    #: By row, the labels that the model does not have.
+    foreign: dict[int, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, layer: Layer, labels: Sequence[str]) -> Known:
+        index = {label.casefold(): number for number, label in enumerate(labels)}
+        rows = {node.id: row for row, node in enumerate(layer.nodes)}
+        given = {row: label for row, node in enumerate(layer.nodes) if (label := label_of(node))}
+        known = cls([UNKNOWN] * len(rows))
+        for decision in layer.decisions:
+            if decision.kind != "post" or decision.sources[0] not in rows:
+                continue
+            row = rows[decision.sources[0]]
+            if decision.verdict != "reject":
+                given[row] = decision.label
+            elif decision.label.casefold() in index:
+                known.rejected.add((row, index[decision.label.casefold()]))
+        for row, label in given.items():
+            if label.casefold() in index:
+                known.labels[row] = index[label.casefold()]
+            else:
+                known.foreign[row] = label
+        return known
+
+    def foreign_warning(self, pattern: Pattern) -> str:
+        names = ", ".join(map(repr, sorted(set(self.foreign.values()))[:5]))
+        return (
+            f"labels that the pattern {pattern.name!r} does not give to posts are not used: "
+            f"{names} (on {len(self.foreign):,} of {len(self.labels):,} posts)."
+        )
+
+
+def labelled(layers: Sequence[Layer], pattern: Pattern) -> tuple[list[Layer], list[Known]]:
+    """The layers that have any of the pattern's labels, with these. Raises if there are none."""
+    labels = post_labels(pattern)
+    if len(labels) < 2 or not pattern.links:
+        raise UsageError(
+            f"The pattern {pattern.name!r} needs a link, and two labels besides the Topic, "
+            "before posts can be classified by it."
+        )
+    found = [(layer, Known.of(layer, labels)) for layer in layers]
+    found = [(layer, known) for layer, known in found if set(known.labels) - {UNKNOWN}]
+    if not found:
+        raise InputError(
+            f"No post has one of the labels {', '.join(labels)}. Ingest labelled discussions, "
+            "label some posts in review, or name a pattern that has your labels."
+        )
+    return [layer for layer, _ in found], [known for _, known in found]
+
+
+def foreign_labels(layers: Sequence[Layer], pattern: Pattern) -> list[str]:
+    """A warning for each layer with labels that the pattern lacks."""
+    found = [(layer, Known.of(layer, post_labels(pattern))) for layer in layers]
+    return [f"{layer.document}: {k.foreign_warning(pattern)}" for layer, k in found if k.foreign]

@@ -1,0 +1,191 @@
+"""Leave-one-discussion-out evaluation of the methods, and of saved models."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+from statistics import fmean, stdev
+from typing import Any, TypeAlias
+
+import torch
+from sklearn.metrics import f1_score
+from torch import Tensor
+
+from argatlas.graphml.encoder import Encoder
+from argatlas.graphml.metargcn import baselines
+from argatlas.graphml.metargcn.classifier import Classifier
+from argatlas.graphml.metargcn.discussion import UNKNOWN, foreign_labels, labelled, thin
+from argatlas.graphml.metargcn.features import Featuriser, cue_directions, plain_features
+from argatlas.graphml.metargcn.maml import adapt, meta_train
+from argatlas.graphml.metargcn.networks import build_network
+from argatlas.graphml.metargcn.plan import SHOTS, Plan
+from argatlas.graphml.metargcn.protocol import ROTATIONS, folds, reveal, rotate
+from argatlas.model import Layer, Progress, silent
+
+#: By number of steps, the predicted labels of all posts for each support set.
+Answers: TypeAlias = dict[int, list[Tensor]]
+#: Takes a held-out discussion's index and its support sets. It never gets a query's label.
+Labeller: TypeAlias = Callable[[int, Sequence[Tensor]], Answers]
+#: Takes the training discussions' labels by index.
+Learner: TypeAlias = Callable[[dict[int, Tensor]], Labeller]
+
+_REMOVED_LINKS = 0.1
+
+
+@dataclass
+class Evaluation:
+    layers: Sequence[Layer]
+    plan: Plan
+    encoder: Encoder
+    #: A saved model, to be evaluated as it is in place of the plan's methods.
+    model: Classifier | None = None
+
+    def __post_init__(self) -> None:
+        pattern = self.plan.pattern_of(self.plan.methods[0])
+        self.warnings = foreign_labels(self.layers, pattern)
+        self.layers, known = labelled(self.layers, pattern)
+        self.labels = [torch.tensor(each.labels) for each in known]
+        self.folds = [list(range(len(known)))] if self.model else folds(self.layers)
+
+    @classmethod
+    def of_model(cls, layers: Sequence[Layer], plan: Plan, model: Classifier) -> Evaluation:
+        made = model.featuriser
+        plan = replace(plan, methods=[made.recipe.network], pattern=made.pattern)
+        evaluation = cls(layers, plan, made.encoder, model)
+        if seen := sum(map(model.has_seen, layers)):
+            evaluation.warnings.append(
+                f"The model was trained on {seen} of these {len(layers)} discussions, so its "
+                "scores are too good. Leave out the model to have each discussion held out."
+            )
+        return evaluation
+
+    @property
+    def held_out(self) -> list[list[str]]:
+        """The documents of each fold."""
+        return [sorted({self.layers[index].document for index in fold}) for fold in self.folds]
+
+    def rows(self, progress: Progress = silent) -> list[dict[str, Any]]:
+        """A row for each method, setting and number of steps."""
+        plan = self.plan
+        # Settings that differ only in their support sets share their training.
+        passes = [[s for s in plan.settings if (s == "isolated") == cut] for cut in (False, True)]
+        jobs = list(product(plan.methods, filter(None, passes), range(plan.seeds)))
+        total = len(jobs) * len(self.layers)
+        predicted: dict[tuple[str, str, int], list[list[Tensor]]] = defaultdict(list)
+        for number, (method, settings, seed) in enumerate(jobs):
+            found: dict[tuple[str, int], dict[int, Tensor]] = defaultdict(dict)
+            before = number * len(self.layers)
+            progress("Evaluating", before, total)
+            for done, (index, answers) in enumerate(self._held_out(method, settings, seed), 1):
+                for key, labels in answers.items():
+                    found[key][index] = labels
+                progress("Evaluating", before + done, total)
+            for key, by_index in found.items():
+                predicted[method, *key].append([by_index[i] for i in sorted(by_index)])
+        return [
+            {"method": key[0], "setting": key[1], "steps": key[2], **self._scores(predicted[key])}
+            for key in product(plan.methods, plan.settings, plan.steps)
+        ]
+
+    def _held_out(
+        self, method: str, settings: Sequence[str], seed: int
+    ) -> Iterator[tuple[int, dict[tuple[str, int], Tensor]]]:
+        """For each discussion, by setting and steps, what was predicted of each post as a query."""
+        layers = self.layers
+        if "isolated" in settings:
+            layers = [thin(each, _REMOVED_LINKS, f"{seed}:{i}") for i, each in enumerate(layers)]
+        random = torch.Generator().manual_seed(seed)
+        rotations = [rotate(labels, random) for labels in self.labels]
+        learn = self._learner(method, layers, seed)
+        for fold in self.folds:
+            label = learn({i: labels for i, labels in enumerate(self.labels) if i not in fold})
+            for index in fold:
+                rotation, support_rows = rotations[index]
+                supports = [
+                    reveal(self.labels[index], rows[: SHOTS.get(setting)])
+                    for setting in settings
+                    for rows in support_rows
+                ]
+                answers = {}
+                for steps, labels in label(index, supports).items():
+                    by_setting = torch.stack(labels).view(len(settings), ROTATIONS, -1)
+                    for setting, turns in zip(settings, by_setting, strict=True):
+                        answers[setting, steps] = turns.gather(0, rotation.unsqueeze(0))[0]
+                yield index, answers
+
+    def _learner(self, method: str, layers: Sequence[Layer], seed: int) -> Learner:
+        steps = self.plan.steps
+        if model := self.model:
+            recipe = model.featuriser.recipe
+            return lambda _: (
+                lambda index, supports: _best(
+                    adapt(model.network, model.graph(layers[index]), supports, steps, recipe)
+                )
+            )
+        if method == "majority":
+            return partial(_fit_majority, steps)
+        if method == "logistic":
+            return partial(_fit_logistic, steps, [plain_features(self.encoder, a) for a in layers])
+
+        recipe, pattern = self.plan.recipe(method), self.plan.pattern_of(method)
+        featuriser = Featuriser(self.encoder, pattern, recipe, cue_directions(self.encoder))
+        views = [featuriser.views(layer, seed) for layer in layers]
+
+        def learn(training: dict[int, Tensor]) -> Labeller:
+            network = build_network(views[0][0].x.size(1), pattern, recipe, seed)
+            if method != "gcn":
+                meta_train(
+                    network, [views[i] for i in training], [*training.values()], recipe, seed
+                )
+            fit = baselines.from_scratch if method == "gcn" else adapt
+            return lambda i, supports: _best(fit(network, views[i][0], supports, steps, recipe))
+
+        return learn
+
+    def _scores(self, by_seed: list[list[Tensor]]) -> dict[str, Any]:
+        gold = torch.cat(self.labels)
+        known = gold != UNKNOWN
+        pooled = [torch.cat(predicted)[known] for predicted in by_seed]
+        accuracy = [100 * float((p == gold[known]).double().mean()) for p in pooled]
+        macro_f1 = [100 * float(f1_score(gold[known], p, average="macro")) for p in pooled]
+        hits = defaultdict(list)
+        for predicted in by_seed:
+            for layer, labels, guess in zip(self.layers, self.labels, predicted, strict=True):
+                hits[layer.document] += (guess == labels)[labels != UNKNOWN].tolist()
+        return {
+            "accuracy": round(fmean(accuracy), 2),
+            "macro_f1": round(fmean(macro_f1), 2),
+            "accuracy_sd": round(stdev(accuracy), 2) if len(by_seed) > 1 else None,
+            "macro_f1_sd": round(stdev(macro_f1), 2) if len(by_seed) > 1 else None,
+            "seeds": len(by_seed),
+            "posts": int(known.sum()),
+            "per_discussion": {name: round(100 * fmean(each), 2) for name, each in hits.items()},
+        }
+
+
+def _best(scores: dict[int, list[Tensor]]) -> Answers:
+    return {steps: [each.argmax(1) for each in found] for steps, found in scores.items()}
+
+
+def _stepless(
+    steps: Sequence[int], supports: Sequence[Tensor], predict: Callable[[Tensor], Tensor]
+) -> Answers:
+    """For a method that takes no steps: none means without the support set, and any with it."""
+    without = [predict(torch.full_like(supports[0], UNKNOWN))] * len(supports)
+    with_support = [predict(support) for support in supports] if any(steps) else []
+    return {count: with_support if count else without for count in steps}
+
+
+def _fit_majority(steps: Sequence[int], training: dict[int, Tensor]) -> Labeller:
+    predict = partial(baselines.majority, torch.cat([*training.values()]))
+    return lambda _, supports: _stepless(steps, supports, predict)
+
+
+def _fit_logistic(steps: Sequence[int], x: list[Tensor], training: dict[int, Tensor]) -> Labeller:
+    trained = torch.cat([x[i] for i in training]), torch.cat([*training.values()])
+    return lambda i, supports: _stepless(
+        steps, supports, partial(baselines.logistic, *trained, x[i])
+    )

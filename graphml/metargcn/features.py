@@ -1,0 +1,167 @@
+"""From a discussion to the graph that a network reads."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+
+import ftfy
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize, one_hot
+
+from argatlas.graphml.encoder import Encoder
+from argatlas.graphml.metargcn.batch import Graph
+from argatlas.graphml.metargcn.discussion import blind, heading, post_labels, thin
+from argatlas.graphml.metargcn.geometric import gcn_norm, scatter, to_undirected
+from argatlas.graphml.metargcn.recipe import Recipe
+from argatlas.graphml.metargcn.wording import wording
+from argatlas.graphml.patterns import Pattern, depths, predict_edge_types, topic_depths
+from argatlas.model import Layer, Progress, silent
+
+#: The characters of a post that are read.
+MAX_CHARACTERS = 2000
+#: The column of the first cue, which runs from against to in favour.
+STANCE = 0
+
+_ADDRESS = re.compile(r"https?://\S+")
+_WORD = re.compile(r"[^\W\d_]{4,}")
+_QUESTION_MARKS = ("?", "؟")
+
+
+@dataclass(frozen=True)
+class Featuriser:
+    """Builds the graphs of one method. Nothing in it is fitted to a corpus."""
+
+    encoder: Encoder
+    pattern: Pattern
+    recipe: Recipe
+    #: [cues, dimensions + 1], from `cue_directions`.
+    cues: Tensor
+
+    def graph(self, layer: Layer, progress: Progress = silent) -> Graph:
+        layer = blind(layer)
+        texts = [clean(node.text) for node in layer.nodes]
+        embedded = embed(self.encoder, texts, progress)
+        links = _links(layer)
+        no_wording = embedded[:, :0]
+        # At length 1 the entries are too small for the usual initialisations and rates.
+        x = embedded * 4
+
+        if self.recipe.network == "gcn":
+            both_ways = to_undirected(links, num_nodes=len(x))
+            edge_index, weight = gcn_norm(both_ways, num_nodes=len(x))
+            return Graph(x, edge_index, torch.zeros_like(edge_index[0]), weight, links, no_wording)
+
+        predicted = [next(iter(types)) for types in predict_edge_types(layer, self.pattern)]
+        if self.recipe.network == "paper":
+            # The paper's edges run down from the Topic, so a post hears from its parent.
+            types = [self.pattern.links.index(pair) for pair in predicted]
+            return _typed(x, links.flip(0), types, links, no_wording)
+
+        labels = post_labels(self.pattern)
+        types = [labels.index(reply) if reply in labels else 0 for reply, _ in predicted]
+        types += [len(labels) + upwards for upwards in types]
+        headings = embed(self.encoder, [heading(text) for text in texts], progress)
+        columns = [self._meaning(embedded, headings, links), _place(layer, links), _form(texts)]
+        own = wording(texts, embedded, self.recipe.components)
+        return _typed(
+            torch.cat(columns, 1), torch.cat([links, links.flip(0)], 1), types, links, own
+        )
+
+    def views(self, layer: Layer, seed: int, progress: Progress = silent) -> list[Graph]:
+        """What training draws from: the whole graph half of the time, or else a thinned one."""
+        copies = range(self.recipe.thinned)
+        thinned = [self.graph(thin(layer, 0.2, f"{seed}/{copy}"), progress) for copy in copies]
+        return [self.graph(layer, progress)] * max(1, len(thinned)) + thinned
+
+    def _meaning(self, embedded: Tensor, headings: Tensor, links: Tensor) -> Tensor:
+        """Where a post lies along the cues, by itself and together with its parent."""
+        along = (embedded + headings) / 2 @ self.cues[:, :-1].T + self.cues[:, -1]
+        reply, parent = links
+        likeness = (embedded[reply] * embedded[parent]).sum(1, keepdim=True) * 3 - 1
+        accord = (along[reply, :1] * along[parent, :1]).tanh()
+        pair = scatter(torch.cat([likeness, accord], 1), reply, 0, len(along), "mean")
+        return torch.cat([along, pair], 1)
+
+
+def plain_features(encoder: Encoder, layer: Layer) -> Tensor:
+    """For logistic regression: the embedding, the place in the tree and the form of each post."""
+    layer = blind(layer)
+    texts = [clean(node.text) for node in layer.nodes]
+    return torch.cat([embed(encoder, texts), _place(layer, _links(layer)), _form(texts)], 1)
+
+
+def cue_directions(encoder: Encoder) -> Tensor:
+    """For each cue, weights and a bias that put its two sides at 4 and -4 on average."""
+    cues = tomllib.loads((files(__package__) / "cues.toml").read_text(encoding="utf-8"))
+    rows = []
+    for contrasts in cues.values():
+        one, other = (embed(encoder, side).mean(0) for side in zip(*contrasts, strict=True))
+        direction = 8 * (one - other) / (one - other).square().sum().clamp(min=1e-12)
+        rows.append(torch.cat([direction, -(direction @ (one + other) / 2).view(1)]))
+    return torch.stack(rows)
+
+
+def embed(encoder: Encoder, texts: Sequence[str], progress: Progress = silent) -> Tensor:
+    return normalize(torch.from_numpy(encoder.embed(texts, progress)), dim=1)
+
+
+def clean(text: str) -> str:
+    """The text without what misleads an encoder: double encoding, addresses and shouting."""
+    text = _ADDRESS.sub("", ftfy.fix_text(text[:MAX_CHARACTERS]))
+    return _WORD.sub(lambda word: word[0].lower() if word[0].isupper() else word[0], text).strip()
+
+
+def _links(layer: Layer) -> Tensor:
+    pairs = [(int(link.source), int(link.target)) for link in layer.links]
+    return torch.tensor(pairs, dtype=torch.long).view(-1, 2).T
+
+
+def _typed(x: Tensor, edge_index: Tensor, types: list[int], links: Tensor, own: Tensor) -> Graph:
+    edge_type = torch.tensor(types, dtype=torch.long)
+    _, group, sizes = (edge_type * len(x) + edge_index[1]).unique(
+        return_inverse=True, return_counts=True
+    )
+    return Graph(x, edge_index, edge_type, 1 / sizes[group], links, own)
+
+
+def _place(layer: Layer, links: Tensor) -> Tensor:
+    """Depth from the root and from the Topic, height, and the numbers of replies and siblings."""
+    size = len(layer.nodes)
+    reply, parent = links
+    depth, below_topic = (
+        torch.tensor([found[node.id] for node in layer.nodes])
+        for found in (depths(layer), topic_depths(layer))
+    )
+    height = torch.zeros_like(depth)
+    for _ in range(2):
+        height = scatter(height[reply] + 1, parent, 0, size, "max")
+    replies = torch.bincount(parent, minlength=size)
+    siblings = scatter(replies[parent] - 1, reply, 0, size, "max")
+    isolated = (depth == 0) & (replies == 0)
+    placed = torch.cat([one_hot(depth.clamp(max=3), 4), one_hot(below_topic.clamp(1, 4) - 1, 4)], 1)
+    counts = torch.stack(
+        [isolated, replies.log1p().clamp(max=3), siblings.log1p().clamp(max=3) - 1]
+    )
+    # An isolated post has lost its place: it is no root.
+    return torch.cat([2 * placed * ~isolated.unsqueeze(1), one_hot(height, 3), counts.T], 1)
+
+
+def _form(texts: Sequence[str]) -> Tensor:
+    """Question marks and lengths."""
+    rows = [
+        (
+            2 * heading(text).endswith(_QUESTION_MARKS),
+            any(mark in heading(text) for mark in _QUESTION_MARKS),
+            any(mark in text for mark in _QUESTION_MARKS),
+            np.log(len(heading(text)) + 10) - 4,
+            np.log(len(text) + 10) - 5,
+        )
+        for text in texts
+    ]
+    return torch.tensor(rows, dtype=torch.float32)

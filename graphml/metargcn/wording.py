@@ -1,0 +1,51 @@
+"""A discussion's own wording, as a few coordinates for each post."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import scipy.sparse
+import torch
+from scipy.sparse.linalg import LinearOperator, svds
+from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
+from torch import Tensor
+
+_MEANING = 0.35
+# No component's sum of squares is larger, which keeps one inner rate stable at any size.
+_MAX_ENERGY = 16.0
+_EXACT_UP_TO = 1500
+
+
+def wording(texts: Sequence[str], embedded: Tensor, components: int) -> Tensor:
+    """[posts, components]: principal components of character n-grams and embeddings.
+
+    A linear model that starts from zero depends only on the inner products between posts, so with
+    no more posts than components these few columns stand exactly for all the n-grams.
+    """
+    grams = HashingVectorizer(
+        analyzer="char_wb", ngram_range=(2, 5), n_features=2**16, alternate_sign=False, norm=None
+    ).transform(texts)
+    grams = TfidfTransformer(sublinear_tf=True).fit_transform(grams)
+    meaning = _MEANING * embedded.double().numpy()
+    if len(texts) <= max(_EXACT_UP_TO, components):
+        products = (grams @ grams.T).toarray() + meaning @ meaning.T
+        products -= products.mean(0)
+        products -= products.mean(1, keepdims=True)
+        energy, axes = np.linalg.eigh(products)
+    else:
+        joined = scipy.sparse.hstack([grams, meaning], format="csr")
+        mean = np.asarray(joined.mean(0)).ravel()
+        centred = LinearOperator(
+            joined.shape,
+            matvec=lambda v: joined @ v.ravel() - mean @ v.ravel(),
+            rmatvec=lambda u: joined.T @ u.ravel() - mean * u.sum(),
+            dtype=float,
+        )
+        axes, singular, _ = svds(centred, components, tol=1e-2, random_state=0)
+        energy = singular**2
+    kept = np.argsort(-energy)[:components]
+    coordinates = torch.zeros(len(texts), components)
+    scaled = axes[:, kept] * np.sqrt(energy[kept].clip(0, _MAX_ENERGY))
+    coordinates[:, : len(kept)] = torch.from_numpy(scaled)
+    return coordinates
