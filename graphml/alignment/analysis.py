@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from argatlas.graphml.alignment.bound import DEFAULT_SUBGRAPHS, choose_bound
+from argatlas.graphml.alignment.bound import choose_bound
 from argatlas.graphml.alignment.context import CASES, Context, Subgraphs, build_context
 from argatlas.graphml.alignment.implications import Implication, find_implications
 from argatlas.graphml.alignment.poset import MAX_LATTICE_CONCEPTS, Concept, aoc_poset, count_lattice
@@ -54,7 +54,7 @@ class Analysis:
             "min_support": self.settings.min_support,
             **{f"{t}_subgraphs": sum(len(text[t]) for text in self.subgraphs) for t in THEORIES},
             **{f"{theory}_singletons": singletons[theory] for theory in THEORIES},
-            "alignments": sum(pair.alignments for pair in pairs),
+            "alignments": sum(len(t["arg"].keys() & t["rst"].keys()) for t in self.subgraphs),
             "pairs": len(pairs),
             "pairs_support_gt_1": sum(pair.extent.bit_count() > 1 for pair in pairs),
             "aoc_concepts": len(self.concepts),
@@ -69,7 +69,7 @@ class Analysis:
         if self.max_segments is not None and self.settings.max_segments is None:
             warnings.append(
                 f"Subgraphs are bounded at {self.max_segments} segments, since the corpus has "
-                f"more than {DEFAULT_SUBGRAPHS:,} without. --max-segments sets another bound."
+                "too many without. --max-segments sets another bound."
             )
         if self.settings.lattice and self.lattice_concepts is None:
             warnings.append(
@@ -103,7 +103,7 @@ def analyse(
     if settings.min_support < 1:
         raise UsageError("--min-support is a number of texts: give 1 or more.")
     texts, skipped = _select_texts(layers, documents, settings)
-    forests = [forest for text in texts for forest in text.forests.values()]
+    forests = {text.name: list(text.forests.values()) for text in texts}
     bound = choose_bound(forests, settings.max_segments)
     subgraphs: list[Subgraphs] = []
     for text in texts:

@@ -2,54 +2,82 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from argatlas.graphml.alignment.subgraphs import count_by_size
 from argatlas.graphml.alignment.trees import Forest
 from argatlas.model import LimitError, UsageError
 
-#: Subgraphs of both layers in the whole corpus: the most that a run takes on by itself, and the
-#: most that it takes on when told to.
-DEFAULT_SUBGRAPHS = 200_000
-MAX_SUBGRAPHS = 1_000_000
-#: A subgraph of more segments than this costs as much as several.
-_LARGE = 20
+
+@dataclass(frozen=True, slots=True)
+class Room:
+    """How many subgraphs of both layers fit. A text's are stored in one transaction."""
+
+    corpus: int
+    text: int
 
 
-def choose_bound(forests: Sequence[Forest], max_segments: int | None) -> int | None:
+#: What a run takes on by itself, and what it takes on when told to.
+DEFAULT_ROOM = Room(corpus=250_000, text=25_000)
+MAX_ROOM = Room(corpus=1_000_000, text=100_000)
+#: A subgraph takes the room of one for each started ten segments.
+_SEGMENTS_A_PLACE = 10
+
+#: The forests of each text, by its name.
+Texts = Mapping[str, Sequence[Forest]]
+
+
+def choose_bound(texts: Texts, max_segments: int | None) -> int | None:
     """`max_segments` if it fits; else no bound if that fits, or the largest one that does."""
-    longest = max(2, *(forest.segments for forest in forests))
+    longest = max(2, *(forest.segments for forests in texts.values() for forest in forests))
     if max_segments is not None and max_segments < 2:
         raise UsageError("--max-segments must be 2 or more: a subgraph has two segments at least.")
     if max_segments is None:
-        fitting, _ = _largest_fitting(forests, longest, DEFAULT_SUBGRAPHS)
-        if fitting == longest:
+        fitting, excess = _largest_fitting(texts, longest, DEFAULT_ROOM)
+        if not excess:
             return None
         if fitting >= 2:
             return fitting
-    wanted = min(max_segments or 2, longest)
-    fitting, count = _largest_fitting(forests, wanted, MAX_SUBGRAPHS)
-    if fitting == wanted:
+    fitting, excess = _largest_fitting(texts, min(max_segments or 2, longest), MAX_ROOM)
+    if not excess:
         return max_segments or 2
     remedy = f"Use --max-segments {fitting} or less" if fitting >= 2 else "Split the corpus"
     raise LimitError(
-        f"The texts have {count:,} valid subgraphs of up to {fitting + 1} segments, more than a "
-        f"run can hold ({MAX_SUBGRAPHS:,}, and fewer if they are large). {remedy}."
+        f"{excess} valid subgraphs of up to {fitting + 1} segments. A run holds "
+        f"{MAX_ROOM.corpus:,}, with {MAX_ROOM.text:,} in one text, and fewer if they have over "
+        f"{_SEGMENTS_A_PLACE} segments. {remedy}."
     )
 
 
-def _largest_fitting(forests: Sequence[Forest], most: int, limit: int) -> tuple[int, int]:
-    """The largest bound up to `most` within `limit`, and the count at the first that is not."""
+def _largest_fitting(texts: Texts, most: int, room: Room) -> tuple[int, str]:
+    """The largest bound up to `most` that fits and, if it is less, what one more would bring."""
     horizon = 16
     while True:
         horizon = min(horizon, most)
-        counts = zip(*(count_by_size(forest, horizon) for forest in forests), strict=True)
-        total = cost = 0
-        for size, count in enumerate(map(sum, counts)):
-            total += count
-            cost += count * (1 + (size - 1) // _LARGE)
-            if cost > limit:
-                return size - 1, total
-        if horizon == most:
-            return most, total
+        counts = {
+            name: _added([count_by_size(forest, horizon) for forest in forests])
+            for name, forests in texts.items()
+        }
+        tests = [("The texts have", _added(list(counts.values())), room.corpus)]
+        tests += [(f"{name} has", sizes, room.text) for name, sizes in counts.items()]
+        excesses = [
+            (size - 1, f"{subject} {sum(sizes[: size + 1]):,}")
+            for subject, sizes, limit in tests
+            if (size := _first_beyond(sizes, limit))
+        ]
+        if excesses or horizon == most:
+            return min(excesses, default=(most, ""))
         horizon *= 2
+
+
+def _added(counts: Sequence[Sequence[int]]) -> list[int]:
+    return [sum(of_size) for of_size in zip(*counts, strict=True)]
+
+
+def _first_beyond(counts: Sequence[int], limit: int) -> int | None:
+    for size, count in enumerate(counts):
+        limit -= count * (1 + (size - 1) // _SEGMENTS_A_PLACE)
+        if limit < 0:
+            return size
+    return None

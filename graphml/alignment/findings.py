@@ -143,13 +143,15 @@ class TextFindings(Mapping[str, list[Finding]]):
             if segments not in subgraphs[other]:
                 properties |= _obstacle(other, segments, closure.segments(segments))
             ties = [_to_shared("OF_SHAPE", self._analysis.context.shapes[theory, form].name)]
-            ties += _covers(text, theory, segments) + self._examples.get((g, theory, segments), [])
+            ties += self._examples.get((g, theory, segments), [])
             yield Finding("Occurrence", _id(theory, segments), properties, ties)
 
     def _alignments(self, g: int) -> Iterator[Finding]:
         text, subgraphs = self._analysis.texts[g], self._analysis.subgraphs[g]
+        covers = _covers(text)
         for segments in sorted(subgraphs["arg"].keys() & subgraphs["rst"].keys()):
             ties = [Tie(theory.upper(), ToFinding(_id(theory, segments))) for theory in THEORIES]
+            ties += [covers[v] for v in bits(segments)]
             forms = (subgraphs["arg"][segments], subgraphs["rst"][segments])
             pair = self._analysis.context.pairs.get(forms)
             if pair is not None:
@@ -159,12 +161,13 @@ class TextFindings(Mapping[str, list[Finding]]):
 
 
 def _id(prefix: str, segments: int) -> str:
-    return f"{prefix}:{','.join(map(str, positions(segments)))}"
+    return f"{prefix}:{segments:x}"
 
 
-def _covers(text: Text, theory: str, segments: int) -> list[Tie]:
-    nodes, layer = text.segments[theory], text.layers[theory].name
-    return [Tie("COVERS", ToNode(nodes[v].id, layer)) for v in bits(segments)]
+def _covers(text: Text) -> list[Tie]:
+    """The tie to each segment, of which the ARG layer's stands for both."""
+    layer = text.layers["arg"].name
+    return [Tie("COVERS", ToNode(node.id, layer)) for node in text.segments["arg"]]
 
 
 def _obstacle(other: str, segments: int, closed: int | None) -> dict[str, Value]:
@@ -177,6 +180,7 @@ def _obstacle(other: str, segments: int, closed: int | None) -> dict[str, Value]
 
 
 def _correspondences(text: Text) -> Iterator[Finding]:
+    covers = _covers(text)
     for number, found in enumerate(correspondences(text.forests["arg"], text.forests["rst"]), 1):
         named = {"arg": found.arg, "rst": found.rst, "direction": found.direction}
         properties: dict[str, Value] = {
@@ -184,5 +188,5 @@ def _correspondences(text: Text) -> Iterator[Finding]:
             "segments": positions(found.segments),
             **{name: value for name, value in named.items() if value is not None},
         }
-        ties = _covers(text, "arg", found.segments)
+        ties = [covers[v] for v in bits(found.segments)]
         yield Finding("Correspondence", f"relation:{number}", properties, ties)

@@ -166,19 +166,25 @@ def tree(segments, parent_of):
 
 
 def test_a_corpus_that_fits_has_no_bound():
-    assert choose_bound([tree(17, lambda v: 0)], None) is None
+    assert choose_bound({"star": [tree(14, lambda v: 0)]}, None) is None
 
 
 def test_the_longest_text_sets_one_bound_for_all():
-    # The star has C(99, 3) = 156,849 subgraphs of four segments, and 3,764,376 of five.
-    assert choose_bound([tree(3, lambda v: 0), tree(100, lambda v: 0)], None) == 4
+    # The star has C(99, 2) = 4,851 subgraphs of three segments, and 156,849 of four.
+    texts = {"short": [tree(3, lambda v: 0)], "star": [tree(100, lambda v: 0)]}
+    assert choose_bound(texts, None) == 3
+
+
+def test_many_texts_share_the_room_of_the_corpus():
+    # Each has 4,095 subgraphs, and 2,509 of up to seven segments.
+    assert choose_bound({str(n): [tree(13, lambda v: 0)] for n in range(99)}, None) == 7
 
 
 def test_a_bound_that_would_not_fit_is_refused_with_one_that_does():
-    with pytest.raises(LimitError, match=r"3,926,175 valid subgraphs.*--max-segments 4 or less"):
-        choose_bound([tree(100, lambda v: 0)], 50)
+    with pytest.raises(LimitError, match=r"star has 161,799 valid.*--max-segments 3 or less"):
+        choose_bound({"star": [tree(100, lambda v: 0)]}, 50)
     with pytest.raises(UsageError, match="2 or more"):
-        choose_bound([tree(3, lambda v: 0)], 1)
+        choose_bound({"short": [tree(3, lambda v: 0)]}, 1)
 
 
 def test_a_deep_text_needs_no_recursion():

@@ -1,0 +1,116 @@
+"""A text's graphs and the Hasse diagram, as DOT."""
+
+from __future__ import annotations
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from argatlas.cypher.store import Row
+from argatlas.graphml.alignment.subgraphs import Closure
+from argatlas.graphml.alignment.texts import Text
+from argatlas.ingest.dot import quote
+
+_CHOSEN, _CHOSEN_LINE = "#cfe3f7", "#1f6fb5"
+_NEEDED, _NEEDED_LINE = "#fde3c5", "#b35c00"
+_LINE = "#666666"
+_HEAD = """digraph {
+  graph [rankdir=BT, fontname=Helvetica, ranksep=0.35, nodesep=0.3, pad=0.1%s];
+  node [fontname=Helvetica, fontsize=11, shape=box, style=filled, fillcolor=white, color="#666666"];
+  edge [fontname=Helvetica, fontsize=11, color="#666666", arrowsize=0.7];"""
+#: Of each kind (shapes, pairs, texts), a concept's box names this many.
+_NAMED = 3
+
+
+def text_graph(text: Text, theory: str, segments: int) -> str:
+    """Squares are segments and dots are structural vertices, as in the paper.
+
+    The subgraph over `segments` is blue. If this layer has none, the smallest one that holds
+    them is orange and dashed, with the segments that it needs.
+    """
+    forest, closure = text.forests[theory], Closure(text.forests[theory])
+    inside = closure.vertices(segments) if segments.bit_count() > 1 else set()
+    valid = not inside or closure.segments(segments) == segments
+    line = _CHOSEN_LINE if valid else _NEEDED_LINE
+    lines = [_HEAD % ""]
+    for v, vertex in enumerate(forest.vertices):
+        if v >= forest.segments:
+            colour = line if v in inside else _LINE
+            look = f'shape=point, width=0.13, color="{colour}", fillcolor="{colour}"'
+            look += f", tooltip={quote(vertex.kind.value)}"
+        else:
+            look = f"label={v + 1}, width=0.4, height=0.4"
+            look += f", tooltip={quote(text.segments[theory][v].text[:300])}"
+            if segments >> v & 1:
+                look += f', fillcolor="{_CHOSEN}", color="{_CHOSEN_LINE}", penwidth=2'
+            elif v in inside:
+                look += f', fillcolor="{_NEEDED}", color="{line}", style="filled,dashed"'
+        lines.append(f"  v{v} [{look}];")
+    for v, vertex in enumerate(forest.vertices):
+        if vertex.parent is not None:
+            look = f"label={quote(' ' + vertex.label[:80] + ' ')}"
+            if v in inside and vertex.parent in inside:
+                look += f', color="{line}", fontcolor="{line}", penwidth=2'
+                look += "" if valid else ", style=dashed"
+            lines.append(f"  v{v} -> v{vertex.parent} [{look}];")
+    return "\n".join([*lines, "}", ""])
+
+
+def hasse(concepts: Sequence[Row], forms: Mapping[str, str], chosen: str | None = None) -> str:
+    """Concepts with reduced labels, the general above the specific."""
+    shown = {concept["concept"] for concept in concepts}
+    # Curved edges and a full search for few crossings take minutes on hundreds of concepts.
+    quick = ", splines=line, mclimit=0.2, nslimit=1, ranksep=1.5" if len(shown) > 100 else ""
+    lines = [_HEAD % quick, '  node [style="filled,rounded"];', "  edge [dir=none];"]
+    for concept in concepts:
+        look = f"label={quote(_label(concept, forms))}"
+        if concept["concept"] == chosen:
+            look += f', fillcolor="{_CHOSEN}", color="{_CHOSEN_LINE}", penwidth=2'
+        elif any(name not in forms for name in concept["local_intent"]):
+            look += ', fillcolor="#fcf3c8"'
+        lines.append(f"  {concept['concept']} [{look}];")
+        lines += [f"  {concept['concept']} -> {up};" for up in concept["uppers"] if up in shown]
+    return "\n".join([*lines, "}", ""])
+
+
+def _label(concept: Row, forms: Mapping[str, str]) -> str:
+    intent = concept["local_intent"]
+    kinds = {
+        "shape": [f"{name} [{forms[name]}]" for name in intent if name in forms],
+        "pair": [name for name in intent if name not in forms],
+        "text": concept["local_extent"],
+    }
+    lines = [f"{concept['concept']} · {concept['support']} text{'s' * (concept['support'] != 1)}"]
+    for kind, names in kinds.items():
+        for name in names[:_NAMED]:
+            lines += textwrap.wrap(name, 30, max_lines=2, placeholder=" …")
+        if (more := len(names) - _NAMED) > 0:
+            lines.append(f"and {more} more {kind}{'s' * (more > 1)}")
+    return "\n".join(lines)
+
+
+def neighbourhood(concepts: Sequence[Row], centre: str, steps: int) -> list[Row]:
+    """The concepts up to `steps` cover edges above `centre` or below it."""
+    uppers = {concept["concept"]: concept["uppers"] for concept in concepts}
+    lowers = defaultdict(list)
+    for name, above in uppers.items():
+        for upper in above:
+            lowers[upper].append(name)
+    near = {centre}
+    for direction in (uppers, lowers):
+        level = {centre}
+        for _ in range(min(steps, len(concepts))):
+            level = {further for name in level for further in direction[name]}
+            near |= level
+    return [concept for concept in concepts if concept["concept"] in near]
+
+
+def upper_part(concepts: Sequence[Row], size: int) -> list[Row]:
+    """The first concepts that, with their cover edges, are no more than `size`."""
+    kept = []
+    for concept in concepts:
+        size -= 1 + len(concept["uppers"])
+        if size < 0:
+            break
+        kept.append(concept)
+    return kept

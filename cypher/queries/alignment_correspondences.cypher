@@ -1,0 +1,21 @@
+// The sentences behind the table of ARG against RST relations.
+// $corpus: the corpus
+// $arg = null: only this ARG relation; an empty text for none
+// $rst = null: only this RST relation; an empty text for none
+// $run = null: an alignment run; by default the latest
+MATCH (:Argatlas:Corpus {name: $corpus})-[:RAN]->(run:Run {task: 'align', status: 'complete'})
+WHERE $run IS NULL OR run.id = $run
+WITH run ORDER BY run.finished DESC LIMIT 1
+MATCH (run)-[:HAS]->(result:Result)
+WITH result, COLLECT {
+  MATCH (result)-[:OF]->({kind: 'arg'})-[:HAS]->(segment {role: 'Segment'})
+  RETURN segment.text ORDER BY segment.position
+} AS sentences
+MATCH (result)-[:HAS]->(found:Correspondence)
+WHERE ($arg IS NULL OR coalesce(found.arg, '') = $arg)
+  AND ($rst IS NULL OR coalesce(found.rst, '') = $rst)
+RETURN found.document AS document, found.segments AS segments, found.arg AS arg, found.rst AS rst,
+       found.direction AS direction,
+       trim(reduce(text = '', position IN found.segments |
+         text + ' [' + position + '] ' + sentences[position - 1])) AS text
+ORDER BY document, segments, arg, rst;

@@ -1,0 +1,12 @@
+// ARG relations against the RST relations that join the same units. A side is null where that
+// layer has no such relation; `reversed` counts ARG sources that are RST nuclei.
+// $corpus: the corpus
+// $run = null: an alignment run; by default the latest
+MATCH (:Argatlas:Corpus {name: $corpus})-[:RAN]->(run:Run {task: 'align', status: 'complete'})
+WHERE $run IS NULL OR run.id = $run
+WITH run ORDER BY run.finished DESC LIMIT 1
+MATCH (run)-[:PRODUCED]->(found:Correspondence)
+RETURN found.arg AS arg, found.rst AS rst, count(*) AS count,
+       count(CASE found.direction WHEN 'reversed' THEN 1 END) AS reversed,
+       count(DISTINCT found.document) AS texts
+ORDER BY count DESC, arg, rst;

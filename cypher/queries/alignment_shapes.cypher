@@ -1,0 +1,17 @@
+// ARG and RST shapes: in how many texts and how often each occurs, and how often it is aligned.
+// $corpus: the corpus
+// $theory = null: only arg or only rst
+// $singletons = true: only the shapes that occur in some pair
+// $min_support = 1: the least number of texts
+// $run = null: an alignment run; by default the latest
+MATCH (:Argatlas:Corpus {name: $corpus})-[:RAN]->(run:Run {task: 'align', status: 'complete'})
+WHERE $run IS NULL OR run.id = $run
+WITH run ORDER BY run.finished DESC LIMIT 1
+MATCH (run)-[:PRODUCED]->(shape:Shape)
+WHERE shape.support >= $min_support AND (shape.singleton OR NOT $singletons)
+  AND ($theory IS NULL OR shape.theory = toLower($theory))
+OPTIONAL MATCH (shape)<-[:INTRODUCES]-(concept:Concept)
+RETURN shape.id AS shape, shape.theory AS theory, shape.form AS form, shape.support AS support,
+       shape.occurrences AS occurrences, shape.aligned AS aligned,
+       COUNT { (shape)<-[:ARG|RST]-(:Pair) } AS partners, concept.id AS concept
+ORDER BY support DESC, theory, size(shape), shape;

@@ -1,0 +1,12 @@
+// The aligned texts, with their numbers of subgraphs and alignments and their whole shapes.
+// $corpus: the corpus
+// $run = null: an alignment run; by default the latest
+MATCH (:Argatlas:Corpus {name: $corpus})-[:RAN]->(run:Run {task: 'align', status: 'complete'})
+WHERE $run IS NULL OR run.id = $run
+WITH run ORDER BY run.finished DESC LIMIT 1
+MATCH (run)-[:HAS]->(:Result)-[:HAS]->(text:Outline)-[:IN]->(concept:Concept)
+RETURN text.document AS document, text.segments AS segments,
+       text.arg_subgraphs AS arg_subgraphs, text.rst_subgraphs AS rst_subgraphs,
+       text.alignments AS alignments, concept.id AS concept,
+       text.arg_form AS arg_form, text.rst_form AS rst_form
+ORDER BY document;
