@@ -1,1 +1,1 @@
-"""The Streamlit dashboard. Uses the Python API and nothing below it."""
+"""The Streamlit dashboard. It uses what `argatlas` exports, and nothing below it."""

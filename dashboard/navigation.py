@@ -1,0 +1,102 @@
+"""The pages, and the ways from one to another."""
+
+from dataclasses import dataclass
+from typing import NoReturn
+
+import streamlit as st
+
+from argatlas.dashboard import address
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A page. `name` is its path in the address and its module in `pages/`."""
+
+    name: str
+    title: str
+    icon: str
+    about: str
+    #: It needs a corpus with one of these kinds of layer.
+    kinds: tuple[str, ...] = ()
+    writes: bool = False
+    needs_corpus: bool = True
+
+
+_TALK, _TEXT = ("iat",), ("arg", "rst")
+_ARGUED = ("iat", "discussion")
+
+SECTIONS = {
+    "": [
+        Entry("overview", "Overview", "home", "What the store holds, and what has run on it."),
+        Entry("search", "Search", "search", "Find a passage, and open it in its map."),
+    ],
+    "Dialogues": [
+        Entry("dialogue", "Dialogue", "forum", "A transcript beside its argument map.", _TALK),
+        Entry("speakers", "Speakers", "groups", "Who supports and who attacks whom.", _TALK),
+        Entry("claims", "Claims", "format_quote", "What is backed, contested or left open.", _TALK),
+        Entry("evaluation", "Evaluation", "fact_check", "How well the models do.", _TALK),
+    ],
+    "Deliberation": [
+        Entry(
+            "discussion",
+            "Discussion",
+            "account_tree",
+            "Issues, ideas, pros and cons, as a tree.",
+            ("discussion",),
+        ),
+        Entry(
+            "balance",
+            "Gaps and balance",
+            "balance",
+            "Where a discussion lacks ideas or arguments, and which way it leans.",
+            ("discussion",),
+        ),
+        Entry("standing", "Which claims stand", "gavel", "What survives the attacks.", _ARGUED),
+    ],
+    "Texts": [
+        Entry(
+            "alignment", "Alignment", "compare", "A text's ARG graph beside its RST graph.", _TEXT
+        ),
+        Entry("poset", "AOC-poset", "lan", "Which structures go together in a corpus.", _TEXT),
+    ],
+    "Work": [
+        Entry(
+            "load",
+            "Load",
+            "upload",
+            "Add files or an archive to a corpus.",
+            writes=True,
+            needs_corpus=False,
+        ),
+        Entry("run", "Run", "play_arrow", "Run a model or an analysis.", writes=True),
+        Entry("review", "Review", "rule", "Judge the least certain predictions first.", _ARGUED),
+        Entry("cypher", "Cypher", "terminal", "Ask a named query, or type your own."),
+        Entry("export", "Export", "download", "Take a corpus away as files."),
+    ],
+}
+ENTRIES = {entry.name: entry for entries in SECTIONS.values() for entry in entries}
+
+#: The page that shows a layer of each kind.
+PAGE_OF_KIND = {
+    "iat": "dialogue",
+    "discussion": "discussion",
+    "arg": "alignment",
+    "rst": "alignment",
+}
+
+
+def link(page: str, label: str | None = None, **parameters: object) -> None:
+    """A link to a page of the same corpus. `label` is Markdown. Read-only hides some pages."""
+    if page in st.session_state["pages"]:
+        target, icon = st.session_state["pages"][page], f":material/{ENTRIES[page].icon}:"
+        st.page_link(target, label=label, icon=icon, query_params=_query(parameters))
+
+
+def go(page: str, **parameters: object) -> NoReturn:
+    """Open a page of the same corpus now. A callback cannot do this."""
+    st.switch_page(st.session_state["pages"][page], query_params=_query(parameters))
+
+
+def _query(parameters: dict[str, object]) -> dict[str, str]:
+    given = {"corpus": address.get("corpus")} | parameters
+    return {name: str(value) for name, value in given.items() if value is not None}

@@ -1,0 +1,154 @@
+"""What surrounds every page: the menu, the choice of corpus, and plain words for what is wrong."""
+
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+
+import pandas as pd
+import streamlit as st
+
+from argatlas import ArgatlasError, Atlas
+from argatlas.dashboard import address, jobs, navigation
+from argatlas.dashboard.navigation import ENTRIES, SECTIONS, Entry
+from argatlas.dashboard.view import KIND_NAMES, Nothing, View
+from argatlas.dashboard.widgets import literal, notice, style
+
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">'
+    '<path d="M7 25 16 7l9 18" fill="none" stroke="#808790" stroke-width="3"/>'
+    '<circle cx="16" cy="7" r="6" fill="#e69f00"/><circle cx="7" cy="25" r="6" fill="#1f83c4"/>'
+    '<circle cx="25" cy="25" r="6" fill="#d55e00"/></svg>'
+)
+
+
+@dataclass
+class Shell:
+    """One for all visitors."""
+
+    atlas: Atlas
+    read_only: bool
+    #: Where the database last answered.
+    uri: str | None = None
+
+    def show(self) -> None:
+        st.session_state["pages"] = pages = {
+            name: st.Page(
+                partial(self._page, entry),
+                title=entry.title,
+                url_path=name,
+                default=name == "overview",
+            )
+            for name, entry in ENTRIES.items()
+            if not (entry.writes and self.read_only)
+        }
+        st.navigation(list(pages.values()), position="hidden").run()
+
+    def _page(self, entry: Entry) -> None:
+        # A Material icon in this place would be fetched from Google.
+        st.set_page_config(f"{entry.title} · argatlas", _ICON, layout="wide")
+        address.read()
+        style()
+        top = st.sidebar.container()
+        top.html('<div class="aa-brand">argatlas</div>')
+        st.html(f'<div class="aa-head"><h1>{entry.title}</h1><p>{entry.about}</p></div>')
+        # A container of its own, so that a page's elements never pass for another page's.
+        with st.container(key=f"page-{entry.name}"):
+            try:
+                try:
+                    corpora = self._corpora()
+                    with top:
+                        corpus = _choose_corpus(corpora, entry)
+                        jobs.watch()
+                finally:
+                    _menu(self.read_only)
+                view = View(self.atlas, corpus, self.read_only, corpora)
+                if _corpus_fits(view, entry):
+                    import_module(f"argatlas.dashboard.pages.{entry.name}").page(view)
+            except Nothing as nothing:
+                notice(str(nothing))
+                if nothing.page:
+                    navigation.link(nothing.page, None, **nothing.parameters)
+            except _Stopped as stopped:
+                self._offer_start(stopped)
+            except ArgatlasError as error:
+                notice(str(error), "error")
+        address.write(entry.name)
+
+    def _corpora(self) -> pd.DataFrame:
+        # Asked first, since a query would try again for half a minute before it gave up.
+        status = self.atlas.db.status()
+        if not status["running"]:
+            raise _Stopped(status["local"], status["error"])
+        if self.uri not in (None, status["uri"]):
+            self.atlas.close()
+        self.uri = status["uri"]
+        return self.atlas.corpora.list()
+
+    def _offer_start(self, stopped: "_Stopped") -> None:
+        if not stopped.local:
+            notice(stopped.error or "The database does not answer.", "error")
+            st.button("Try again", icon=":material/refresh:")
+            return
+        notice("The database is stopped. What it holds is safe.", "warning")
+        if self.read_only:
+            st.markdown("Whoever runs this dashboard can start it with `argatlas db start`.")
+        elif st.button("Start the database", type="primary"):
+            try:
+                with st.spinner("Starting Neo4j"):
+                    self.atlas.db.start()
+            except ArgatlasError as error:
+                notice(str(error), "error")
+            else:
+                st.rerun()
+
+
+@dataclass
+class _Stopped(Exception):
+    local: bool
+    error: str | None
+
+
+def _having(corpora: pd.DataFrame, kinds: tuple[str, ...]) -> list[str]:
+    pairs = zip(corpora["corpus"], corpora["kinds"], strict=True)
+    return [name for name, own in pairs if not kinds or set(own) & set(kinds)]
+
+
+def _choose_corpus(corpora: pd.DataFrame, entry: Entry) -> str:
+    names, asked = list(corpora["corpus"]), address.get("corpus")
+    if not names:
+        return ""
+    if asked and asked not in names and entry.needs_corpus:
+        notice(f"The store has no corpus “{asked}”, so this is another.", "warning")
+    default = (_having(corpora, entry.kinds) or names)[0]
+    own = ("document", "layer", "node", "run")
+    return str(address.choice("Corpus", names, "corpus", default=default, always=True, clears=own))
+
+
+def _menu(read_only: bool) -> None:
+    with st.sidebar.container(gap=None, key="menu"):
+        for section, entries in SECTIONS.items():
+            if section:
+                st.html(f'<div class="aa-section">{section}</div>')
+            for entry in entries:
+                navigation.link(entry.name, document=address.get("document"))
+        if read_only:
+            st.html('<div class="aa-section">Read-only</div>')
+
+
+def _corpus_fits(view: View, entry: Entry) -> bool:
+    if entry.needs_corpus and not view.corpus:
+        first_step = (
+            "Whoever runs this dashboard can add files with “argatlas ingest”."
+            if view.read_only
+            else "The first step is to load your files, or the examples that come with argatlas."
+        )
+        raise Nothing(f"The store is empty. {first_step}", "load")
+    others = _having(view.corpora, entry.kinds)
+    if not entry.kinds or view.corpus in others:
+        return True
+    wanted = " or ".join(KIND_NAMES[kind] for kind in entry.kinds)
+    notice(f"This page shows {wanted}, and the corpus “{view.corpus}” has none.")
+    for other in others[:10]:
+        navigation.link(entry.name, f"Open {literal(other)}", corpus=other)
+    navigation.link("load")
+    return False

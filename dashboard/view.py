@@ -1,0 +1,137 @@
+"""What a page is given: the store, the chosen corpus, and the pickers that pages share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
+
+import pandas as pd
+import streamlit as st
+
+from argatlas import Atlas
+from argatlas.dashboard import address
+from argatlas.dashboard.widgets import notice
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+KIND_NAMES = {
+    "iat": "dialogues",
+    "discussion": "discussions",
+    "arg": "ARG layers",
+    "rst": "RST layers",
+    "brat": "brat layers",
+}
+
+
+class Nothing(Exception):
+    """Ends a page with a plain message, and with a link to the `page` that helps."""
+
+    def __init__(self, message: str, page: str | None = None, **parameters: object) -> None:
+        super().__init__(message)
+        self.page, self.parameters = page, parameters
+
+
+class Chosen(NamedTuple):
+    document: str
+    layer: str
+    kind: str
+
+
+@dataclass
+class View:
+    atlas: Atlas
+    #: Empty only on a page that needs no corpus, while the store has none.
+    corpus: str
+    read_only: bool
+    corpora: pd.DataFrame
+
+    @property
+    def kinds(self) -> list[str]:
+        """The kinds of layer that the corpus has."""
+        return list(self.corpora.loc[self.corpora["corpus"] == self.corpus, "kinds"].iloc[0])
+
+    @property
+    def documents(self) -> pd.DataFrame:
+        return self.cached(self.atlas.corpora.documents, self.corpus)
+
+    @cached_property
+    def runs(self) -> pd.DataFrame:
+        return self.atlas.runs.list(self.corpus)
+
+    def cached(self, read: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """`read(...)`, kept until the corpus's layers, runs or decisions change.
+
+        The key is the function's name and the arguments' `repr`, so pass all that matters as
+        arguments, and no lambda. The result is shared: do not change it.
+        """
+        key = repr((self.corpus, self._revision, read.__module__, read.__qualname__, args, kwargs))
+        return cast("T", _kept(key, lambda: read(*args, **kwargs)))
+
+    @cached_property
+    def _revision(self) -> str:
+        return getattr(self.atlas.corpora, "revision", lambda c: self.runs.to_json())(self.corpus)
+
+    def document(self, *kinds: str, layers: bool = True) -> Chosen:
+        """A picker of the documents with such a layer and, where one has several, of the layer."""
+        fitting = self.documents[self.documents["kind"].isin(kinds)]
+        if fitting.empty:
+            wanted = " or ".join(KIND_NAMES[kind] for kind in kinds)
+            raise Nothing(f"The corpus “{self.corpus}” has no {wanted}.", "load")
+        asked = address.get("document")
+        if asked and asked not in set(self.documents["document"]):
+            notice(f"The corpus has no document “{asked}”, so this is its first.", "warning")
+        titles = dict(zip(fitting["document"], fitting["title"], strict=True))
+
+        def titled(name: str) -> str:
+            title = titles[name]
+            return f"{name} · {title[:80]}" if isinstance(title, str) and title != name else name
+
+        document = address.choice(
+            "Document",
+            list(titles),
+            "document",
+            always=True,
+            clears=("layer", "node"),
+            format_func=titled,
+        )
+        own = fitting[fitting["document"] == document]
+        kind_of = dict(zip(own["layer"], own["kind"], strict=True))
+        layer = next(iter(kind_of))
+        if layers and len(kind_of) > 1:
+            layer = address.choice("Layer", list(kind_of), "layer", always=True, clears=("node",))
+        return Chosen(document, layer, kind_of[layer])
+
+    def run(self, task: str, *, evaluation: bool = False, latest: bool = True) -> str | None:
+        """A picker of a task's complete runs. Gives `"latest"`, an id, or None if there is none.
+
+        Without `latest` the newest run is the default. It says so if the run is stale.
+        """
+        runs = self.runs
+        runs = runs[(runs["task"] == task) & (runs["status"] == "complete")]
+        runs = runs[runs["evaluation"].astype(bool) == evaluation].set_index("run")
+        asked = address.get("run")
+        if asked not in (None, "latest", *self.runs["run"]):
+            notice(f"The corpus has no run {asked}. It may have been deleted.", "warning")
+        if runs.empty:
+            return None
+        models = dict(zip(runs.index, runs["model"], strict=True))
+        chosen = address.choice(
+            "Run",
+            ["latest"] * latest + list(models),
+            "run",
+            always=True,
+            format_func=lambda run: " · ".join(filter(None, (run, models.get(run)))),
+        )
+        if stale := runs["stale"][runs.index[0] if chosen == "latest" else chosen]:
+            notice(
+                f"This run is stale for {stale} of its documents, which have changed since. "
+                "Run it again for results on them as they are now.",
+                "warning",
+            )
+        return str(chosen)
+
+
+@st.cache_resource(max_entries=128, show_spinner=False)
+def _kept(key: str, _read: Callable[[], Any]) -> Any:
+    return _read()

@@ -1,0 +1,38 @@
+"""What pages are made of. Each widget shows a corpus's text as it was typed.
+
+Streamlit reads labels, captions, messages and tooltips as Markdown, and even in escaped text it
+turns `->` into an arrow and an address into a link. So a corpus's text never goes to `st.write`,
+`st.markdown`, `st.caption`, `st.warning` or a label, but to one of these.
+"""
+
+from argatlas.dashboard.widgets.drawings import Key, drawing, legend, wrapped
+from argatlas.dashboard.widgets.listing import Item, listing
+from argatlas.dashboard.widgets.tables import download, figure, table
+from argatlas.dashboard.widgets.words import (
+    counts,
+    heading,
+    literal,
+    notice,
+    passages,
+    style,
+    text,
+)
+
+__all__ = [
+    "Item",
+    "Key",
+    "counts",
+    "download",
+    "drawing",
+    "figure",
+    "heading",
+    "legend",
+    "listing",
+    "literal",
+    "notice",
+    "passages",
+    "style",
+    "table",
+    "text",
+    "wrapped",
+]

@@ -1,0 +1,166 @@
+"""Starting the dashboard, and using it in Chromium as a person would."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+#: Text that HTML, Markdown, DOT, Streamlit or a spreadsheet would take for something else.
+ODD_TEXTS = (
+    "<script>document.title='x'</script>",
+    "**x** $y$ :smile:",
+    "![](/odd.png)",
+    '"]; a -> b',
+    "=1+1 &amp; \\N",
+)
+_FLAGS = (
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+)
+_PATIENCE = 60_000
+_DRAWN = """([before, page]) => {
+  const mark = document.querySelector('.aa-drawn')?.dataset;
+  const ended = document.querySelector('[data-test-script-state=notRunning]');
+  if (ended && document.querySelector('[data-testid=stException]')) return true;
+  return ended && mark && +mark.count > before && (!page || mark.page === page)
+    && !document.querySelector('[data-testid=stSkeleton]');
+}"""
+
+
+@contextmanager
+def serving(*flags, env=None):
+    """A dashboard process on a free port of the loopback address. Gives its address."""
+    command = [sys.executable, "-m", "argatlas", "dashboard", "--port", "0", "--no-browser", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as process:
+        try:
+            yield re.search(r"http://\S+", process.stdout.readline())[0]
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def chromium(**options):
+    """A context of the Chromium in ARGATLAS_TEST_BROWSER or on the path, or else Playwright's."""
+    names = (os.environ.get("ARGATLAS_TEST_BROWSER", ""), "chromium", "chromium-browser")
+    path = next(filter(None, map(shutil.which, names)), None)
+    expect.set_options(timeout=_PATIENCE)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
+        options = {"viewport": {"width": 1440, "height": 900}, "reduced_motion": "reduce"} | options
+        context = browser.new_context(**options)
+        context.set_default_timeout(_PATIENCE)
+        yield context
+        browser.close()
+
+
+class Tab:
+    """A page of Playwright's, with steps that wait until the dashboard has answered."""
+
+    def __init__(self, page, url):
+        self.page, self.url, self.faults = page, url, []
+        self.main = page.get_by_test_id("stMain")
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("request", self._requested)
+
+    def visit(self, name="overview", **parameters):
+        path = "" if name == "overview" else name
+        self.page.goto(f"{self.url}{path}?{urlencode(parameters)}", wait_until="commit")
+        self.wait()
+
+    @contextmanager
+    def answer(self, page=None):
+        """Around a step: waits until the page, or the one so named, has been drawn again."""
+        before = self.page.evaluate("+(document.querySelector('.aa-drawn')?.dataset.count ?? 0)")
+        yield
+        self.wait(before, page)
+
+    def wait(self, before=0, page=None):
+        self.page.wait_for_function(_DRAWN, arg=[before, page], polling=30)
+        assert self.page.get_by_test_id("stException").all_inner_texts() == []
+
+    def press(self, caption):
+        """Click the first button, toggle, tab or link of the page whose caption ends so."""
+        controls = self.main.locator("button, a, label").filter(visible=True)
+        with self.answer():
+            controls.filter(has_text=re.compile(rf"{re.escape(caption)}\s*$")).first.click()
+
+    def menu(self, title):
+        with self.answer():
+            self.page.locator(".st-key-menu a", has_text=title).first.click()
+
+    def choose(self, label, option):
+        box = self.page.get_by_test_id("stSelectbox").filter(
+            has=self.page.get_by_text(label, exact=True)
+        )
+        box.locator("input").click()
+        box.locator("input").fill(option)
+        with self.answer():
+            self.page.get_by_role("option", name=option).first.click()
+
+    def type(self, label, words, key="Enter"):
+        field = self.main.get_by_role("textbox", name=label, exact=True)
+        field.fill(words)
+        with self.answer():
+            field.press(key)
+
+    def shows(self, words):
+        expect(self.main.get_by_text(words).filter(visible=True).first).to_be_visible()
+
+    def part(self, kind, name):
+        """A `table`, `figure`, `drawing` or `listing` by its name."""
+        return self.main.locator(".st-key-" + re.sub(r"[^\w-]", "-", f"{kind}-{name}"))
+
+    def nodes(self, name):
+        """The text of each node of a drawing by its DOT name, with the lines joined."""
+        nodes = self.part("drawing", name).locator("g.node")
+        nodes.first.wait_for(state="attached")
+        lines = "[...n.querySelectorAll('text')].map(t => t.textContent).join(' ')"
+        return dict(nodes.evaluate_all(f"nodes => nodes.map(n => [n.dataset.name, {lines}])"))
+
+    def click_node(self, name, node):
+        with self.answer():
+            self.part("drawing", name).locator(f"g.node[data-name='{node}']").click()
+
+    def items(self, name):
+        """The text of each item of a listing."""
+        words = self.part("listing", name).locator(".words")
+        words.first.wait_for()
+        return words.all_text_contents()
+
+    def cells(self, name):
+        """The rows of a table that are in view, as a screen reader gets them."""
+        self.part("table", name).scroll_into_view_if_needed()
+        rows = self.part("table", name).locator("tbody tr")
+        rows.first.wait_for(state="attached")
+        return rows.evaluate_all("rows => rows.map(r => [...r.cells].map(c => c.textContent))")
+
+    def click_row(self, name, row):
+        with self.answer():
+            grid = self.part("table", name).locator(".dvn-scroller")
+            grid.click(position={"x": 60, "y": 33 * row + 50})
+
+    def download(self, kind, name, caption):
+        """The bytes behind a download button of a table, figure or drawing."""
+        with self.page.expect_download() as download:
+            buttons = self.part(kind, name).get_by_test_id("stDownloadButton")
+            buttons.filter(has_text=caption).locator("button").filter(visible=True).click()
+        return Path(download.value.path()).read_bytes()
+
+    @property
+    def address(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query))
+
+    def _requested(self, request):
+        elsewhere = not request.url.startswith((self.url, "data:", "blob:"))
+        if elsewhere or "odd.png" in request.url.partition("?")[0]:
+            self.faults.append(f"requested {request.url}")
