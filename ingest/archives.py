@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import IO
+from typing import IO, Self
 
 from argatlas.ingest import limits
 from argatlas.model import InputError, LimitError
@@ -97,6 +97,9 @@ def _zip_members(file: IO[bytes], allowance: Allowance) -> list[Member]:
     archive = zipfile.ZipFile(file)
 
     def load(entry: zipfile.ZipInfo) -> bytes:
+        # Only for these two does zipfile stop at the size that the entry declares.
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise InputError("it is not packed with deflate. Unpack it, and ingest the folder")
         with _reporting_damage(), archive.open(entry) as member:
             return member.read(entry.file_size)
 
@@ -109,6 +112,17 @@ def _zip_members(file: IO[bytes], allowance: Allowance) -> list[Member]:
     return found
 
 
+class _TarEntry(tarfile.TarInfo):
+    """Refuses a huge extended header, which tarfile would read before it shows the entry."""
+
+    @classmethod
+    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
+        entry = super().frombuf(buf, encoding, errors)
+        if not entry.isfile() and entry.size > limits.MIB:
+            raise ValueError("a header is larger than 1 MiB")
+        return entry
+
+
 def _tar_members(file: IO[bytes], allowance: Allowance, spool: IO[bytes]) -> list[Member]:
     """Going back in a compressed tar means unpacking it again, so the files go to a spool."""
 
@@ -117,7 +131,7 @@ def _tar_members(file: IO[bytes], allowance: Allowance, spool: IO[bytes]) -> lis
         return spool.read(size)
 
     found = []
-    with tarfile.open(fileobj=file, mode="r:*") as archive:
+    with tarfile.open(fileobj=file, mode="r:*", tarinfo=_TarEntry) as archive:
         for entry in archive:
             allowance.spend(entry.size)
             if not entry.isfile():

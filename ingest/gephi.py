@@ -28,7 +28,9 @@ def write(layer: Layer, predictions: Sequence[Prediction] | None = None) -> Writ
         attributes = _attributes(link.properties | {"type": str(link.type)})
         if caption_value := link.properties.get("relation") or link.properties.get("stance"):
             attributes["label"] = printable(str(caption_value))
-        graph.add_edges_from([(_id(link.source), _id(link.target), f"e{number}", attributes)])
+        source, target, key = _id(link.source), _id(link.target), f"e{number}"
+        graph.add_edge(source, target, key)
+        graph.get_edge_data(source, target, key).update(attributes)
     out = io.BytesIO()
     nx.write_graphml(graph, out)
     losses = [f"what only {layer.format} itself can express"] if layer.extra else []

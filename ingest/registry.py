@@ -9,6 +9,7 @@ from argatlas.ingest.base import Reader, Reading, ReadOptions, Source, Writer, W
 from argatlas.ingest.conversion import convert
 from argatlas.ingest.jsontext import parse_json
 from argatlas.ingest.predicted import as_predicted
+from argatlas.ingest.sources import USUAL_SUFFIXES
 from argatlas.ingest.text import decode
 from argatlas.model import InputError, Layer, Prediction, UsageError
 
@@ -91,7 +92,13 @@ def read(source: Source, options: ReadOptions) -> Reading | None:
         _refuse_unless_foreign(source, options)
         return None
     reader: Reader = entry.load().read
-    reading = reader(source, options)
+    try:
+        reading = reader(source, options)
+    except InputError:
+        # --format speaks of a folder's annotation files, not of the documents beside them.
+        if options.format and not source.named and source.suffix not in USUAL_SUFFIXES:
+            return None
+        raise
     for layer in reading.layers:
         layer.name = options.layer or layer.name
         _check(layer)

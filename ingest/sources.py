@@ -38,7 +38,8 @@ Found: TypeAlias = Source | Skipped | Unreadable
 
 #: A `.txt` beside a file with one of these endings is its raw text.
 _ANNOTATIONS = (".ann", ".json", ".xml", ".rs3", ".rs4", ".cif", ".jsonld", ".aif", ".xaif")
-_TEXTS = (".txt", ".csv", ".tsv", ".xlsx", ".srt", ".vtt")
+#: The endings of files that are likely to be meant, so that their faults are reported.
+USUAL_SUFFIXES = (*_ANNOTATIONS, ".txt", ".csv", ".tsv", ".xlsx", ".srt", ".vtt")
 _NEVER_READ = re.compile(
     r"(readme|licen[cs]e|copying|changelog|citation|notice)(\.md|\.txt|\.rst|\.cff)?"
     r"|thumbs\.db|~\$.*"
@@ -132,7 +133,7 @@ def _read(file: _File, text: _File | None) -> Iterator[Found]:
             name = unicodedata.normalize("NFC", _printable(_stem(file.name)))
             yield Source(file.path, name, data, text.load() if text else None, file.named)
     except InputError as error:
-        wanted = file.named or packed or lower.endswith(_ANNOTATIONS + _TEXTS)
+        wanted = file.named or packed or lower.endswith(USUAL_SUFFIXES)
         if wanted or not isinstance(error, LimitError):
             yield Unreadable(file.path, str(error))
         else:

@@ -13,7 +13,7 @@ from argatlas.api.ingesting import Ingesting
 from argatlas.ingest import limits
 from argatlas.ingest.public import PublicCorpus, files_of, public_corpus
 from argatlas.model import InputError, LimitError, Progress, UsageError
-from argatlas.server.jars import cache_folder
+from argatlas.model.places import cache_folder
 from argatlas.workers.ingesting import IngestReport
 
 

@@ -42,6 +42,12 @@ def test_a_broken_file_in_a_folder_is_a_failure(path, data):
         in_folder(path, data)
 
 
+def test_a_named_format_does_not_apply_to_the_documents_in_a_folder():
+    assert in_folder("guidelines.docx", b"PK", format="aif") is None
+    with pytest.raises(InputError, match="not well-formed"):
+        in_folder("a.json", b"PK", format="aif")
+
+
 def test_unknown_names_list_the_known_ones():
     with pytest.raises(UsageError, match=r"cannot read the format 'svg'.*xaif, ova2, aif"):
         registry.check_options(ReadOptions(format="svg"))

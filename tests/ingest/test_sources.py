@@ -129,6 +129,10 @@ def test_an_archive_past_a_limit_is_refused(tmp_path, monkeypatch, pack, limit, 
     assert cause in error_of(put(tmp_path, {"c": pack(FILES)}))
 
 
+def test_a_huge_tar_header_is_refused(tmp_path):
+    assert "header is larger" in error_of(put(tmp_path, {"c.tgz": tarred({"a" * 2**21: b""})}))
+
+
 def test_nesting_past_the_limits_is_refused(tmp_path):
     data = zipped(FILES)
     for _ in range(limits.ARCHIVE_DEPTH):
