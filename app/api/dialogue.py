@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from argatlas.api.base import Operations, frame
+from argatlas.api.base import frame
+from argatlas.api.dialogue_map import Mapping
 from argatlas.cypher import corpora, runs
 from argatlas.graphml.dialogue import methods, metric
 from argatlas.graphml.folder import check_destination
@@ -30,7 +31,7 @@ _TABLES = {
 _LISTED = ("run", "corpus", "model", "method", "input", "finished", "nodesets", *metric.KEYS)
 
 
-class Dialogue(Operations):
+class Dialogue(Mapping):
     def train(
         self,
         corpus: str,

@@ -14,7 +14,8 @@ OPTIONAL MATCH (pair)-[:VIA]->(premise)
 WITH result, pair, source, target, premise,
      [(earlier:Locution)-[:LINK]->(source:Transition)-[:LINK]->(later:Locution)
       | earlier.text + ' → ' + later.text] AS moves
-RETURN result.document AS document, coalesce(moves[0], source.text) AS source,
+RETURN result.document AS document, result.layer AS layer,
+       coalesce(moves[0], source.text) AS source,
        coalesce(premise.text + ' → ', '') + target.text AS target, pair.score AS score,
        source.id AS source_id, target.id AS target_id
 ORDER BY coalesce(score, 0) DESC, document, source_id, target_id;
