@@ -23,7 +23,8 @@ class Entry:
 
 
 _TALK, _TEXT = ("iat",), ("arg", "rst")
-_ARGUED = ("iat", "discussion")
+_PREDICTED = ("iat", "discussion")
+_ARGUED = (*_PREDICTED, "arg")
 
 SECTIONS = {
     "": [
@@ -33,7 +34,13 @@ SECTIONS = {
     "Dialogues": [
         Entry("dialogue", "Dialogue", "forum", "A transcript beside its argument map.", _TALK),
         Entry("speakers", "Speakers", "groups", "Who supports and who attacks whom.", _TALK),
-        Entry("claims", "Claims", "format_quote", "What is backed, contested or left open.", _TALK),
+        Entry(
+            "claims",
+            "Claims",
+            "format_quote",
+            "What is backed, contested or left open.",
+            (*_ARGUED, "brat"),
+        ),
         Entry("evaluation", "Evaluation", "fact_check", "How well the models do.", _TALK),
     ],
     "Deliberation": [
@@ -69,20 +76,16 @@ SECTIONS = {
             needs_corpus=False,
         ),
         Entry("run", "Run", "play_arrow", "Run a model or an analysis.", writes=True),
-        Entry("review", "Review", "rule", "Judge the least certain predictions first.", _ARGUED),
+        Entry("review", "Review", "rule", "Judge the least certain predictions first.", _PREDICTED),
         Entry("cypher", "Cypher", "terminal", "Ask a named query, or type your own."),
         Entry("export", "Export", "download", "Take a corpus away as files."),
     ],
 }
-ENTRIES = {entry.name: entry for entries in SECTIONS.values() for entry in entries}
-
-#: The page that shows a layer of each kind.
-PAGE_OF_KIND = {
-    "iat": "dialogue",
-    "discussion": "discussion",
-    "arg": "alignment",
-    "rst": "alignment",
-}
+#: The pages that show one document. The menu keeps it from one of them to the next.
+OF_A_DOCUMENT = ("dialogue", "discussion", "standing", "alignment")
+#: Other pages lead to it, and the menu does not.
+_LAYER = Entry("layer", "Layer", "hub", "A layer node for node, as it is stored.")
+ENTRIES = {entry.name: entry for entries in (*SECTIONS.values(), [_LAYER]) for entry in entries}
 
 
 def link(page: str, label: str | None = None, **parameters: object) -> None:

@@ -31,6 +31,7 @@ class Shell:
     uri: str | None = None
 
     def show(self) -> None:
+        st.session_state["atlas"] = self.atlas
         st.session_state["pages"] = pages = {
             name: st.Page(
                 partial(self._page, entry),
@@ -130,7 +131,8 @@ def _menu(read_only: bool) -> None:
             if section:
                 st.html(f'<div class="aa-section">{section}</div>')
             for entry in entries:
-                navigation.link(entry.name, document=address.get("document"))
+                kept = entry.name in navigation.OF_A_DOCUMENT
+                navigation.link(entry.name, document=address.get("document") if kept else None)
         if read_only:
             st.html('<div class="aa-section">Read-only</div>')
 

@@ -1,15 +1,15 @@
 """What a page is given: the store, the chosen corpus, and the pickers that pages share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
+from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar, cast
 
 import pandas as pd
 import streamlit as st
 
 from argatlas import Atlas
-from argatlas.dashboard import address
+from argatlas.dashboard import address, navigation
 from argatlas.dashboard.widgets import notice
 
 P = ParamSpec("P")
@@ -72,7 +72,23 @@ class View:
     def _revision(self) -> str:
         return getattr(self.atlas.corpora, "revision", lambda c: self.runs.to_json())(self.corpus)
 
-    def document(self, *kinds: str, layers: bool = True) -> Chosen:
+    def of(self, corpus: str) -> "View":
+        return replace(self, corpus=corpus)
+
+    def page_of(self, document: str, layer: str) -> str:
+        """The page that shows this layer best."""
+        own = self.documents[self.documents["document"] == document]
+        kinds = dict(zip(own["layer"], own["kind"], strict=True))
+        if kinds.get(layer) in ("arg", "rst") and {"arg", "rst"} <= set(kinds.values()):
+            return "alignment"
+        return {"iat": "dialogue", "discussion": "discussion"}.get(kinds.get(layer, ""), "layer")
+
+    def open(self, document: str, layer: str, node: str | None, **more: object) -> NoReturn:
+        """Go to a node in its map."""
+        place = {"corpus": self.corpus, "document": document, "layer": layer, "node": node}
+        navigation.go(self.page_of(document, layer), **place, **more)
+
+    def document(self, *kinds: str, layers: bool = True, default: str | None = None) -> Chosen:
         """A picker of the documents with such a layer and, where one has several, of the layer."""
         fitting = self.documents[self.documents["kind"].isin(kinds)]
         if fitting.empty:
@@ -91,6 +107,7 @@ class View:
             "Document",
             list(titles),
             "document",
+            default=default,
             always=True,
             clears=("layer", "node"),
             format_func=titled,

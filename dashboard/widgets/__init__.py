@@ -7,7 +7,7 @@ turns `->` into an arrow and an address into a link. So a corpus's text never go
 
 from argatlas.dashboard.widgets.drawings import Key, drawing, legend, wrapped
 from argatlas.dashboard.widgets.listing import Item, listing
-from argatlas.dashboard.widgets.tables import download, figure, table
+from argatlas.dashboard.widgets.tables import download, download_rows, figure, records, table
 from argatlas.dashboard.widgets.words import (
     counts,
     heading,
@@ -23,6 +23,7 @@ __all__ = [
     "Key",
     "counts",
     "download",
+    "download_rows",
     "drawing",
     "figure",
     "heading",
@@ -31,6 +32,7 @@ __all__ = [
     "literal",
     "notice",
     "passages",
+    "records",
     "style",
     "table",
     "text",

@@ -9,9 +9,16 @@ import streamlit as st
 
 from argatlas import LimitError
 from argatlas.api.saving import dot_string, to_svg
-from argatlas.dashboard.palette import Colour
+from argatlas.dashboard.palette import PAPER, Colour
 from argatlas.dashboard.widgets.tables import download
 from argatlas.dashboard.widgets.words import asset, escaped, notice
+
+#: The beginning of a DOT graph in the dashboard's look.
+PREAMBLE = f"""digraph {{
+graph [fontname=Helvetica, pad=0.1];
+node [fontname=Helvetica, fontsize=11, shape=box, style="filled,rounded", margin="0.12,0.06",
+      color="{PAPER.line}", fillcolor="{PAPER.fill}"];
+edge [fontname=Helvetica, fontsize=10, color="{PAPER.line}", arrowsize=0.7];"""
 
 _canvas = st.components.v2.component(
     "argatlas_drawing", css=asset("drawing.css"), js=asset("drawing.js")

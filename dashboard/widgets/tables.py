@@ -9,12 +9,17 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import streamlit as st
 
-from argatlas.api.saving import to_csv
 from argatlas.dashboard import address
 from argatlas.dashboard.widgets.words import text
 
 if TYPE_CHECKING:
     import altair as alt
+
+
+def records(rows: pd.DataFrame) -> list[dict[str, Any]]:
+    """The rows as dictionaries, with None where pandas has NaN."""
+    cells = rows.astype(object).where(rows.notna(), None).to_numpy().tolist()
+    return [dict(zip(map(str, rows.columns), row, strict=True)) for row in cells]
 
 
 def file_stem(name: str) -> str:
@@ -33,6 +38,10 @@ def download(label: str, content: bytes | Callable[[], bytes], name: str, suffix
         type="tertiary",
         icon=":material/download:",
     )
+
+
+def download_rows(rows: pd.DataFrame, name: str) -> None:
+    download("CSV", partial(st.session_state["atlas"].to_csv, rows), name, ".csv")
 
 
 def table(
@@ -64,17 +73,17 @@ def table(
         event: Any = st.dataframe(
             shown, hide_index=True, column_config=columns, placeholder="", **arguments
         )
-        download("CSV", partial(to_csv, rows), name, ".csv")
+        download_rows(rows, name)
     if not (pick and event.selection.cells):
         return None
-    return {str(column): value for column, value in rows.iloc[event.selection.cells[0][0]].items()}
+    return records(rows.iloc[[event.selection.cells[0][0]]])[0]
 
 
 def figure(chart: "alt.TopLevelMixin", rows: pd.DataFrame, name: str, **arguments: Any) -> Any:
     """A chart with its rows as CSV. Its own toolbar saves it as a picture."""
     with st.container(gap=None, key=f"figure-{name}"):
         event = st.altair_chart(chart, **arguments)  # type: ignore[call-overload]
-        download("CSV", partial(to_csv, rows), name, ".csv")
+        download_rows(rows, name)
     return event
 
 

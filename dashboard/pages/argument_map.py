@@ -1,0 +1,110 @@
+"""A dialogue's argument map as DOT: propositions as boxes, and relations as pills between them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import networkx as nx
+
+from argatlas.api.saving import dot_string
+from argatlas.dashboard import palette
+from argatlas.dashboard.palette import Colour, colour_of
+from argatlas.dashboard.widgets import Key, wrapped
+from argatlas.dashboard.widgets.drawings import PREAMBLE
+
+VERBS = {"RA": "supports", "CA": "attacks", "MA": "rephrases", "PA": "is preferred to"}
+
+_OUTCOMES = {
+    "agreed": ("Agreed", palette.GREY, "solid"),
+    "other label": ("Other label", palette.VERMILION, "solid"),
+    "missed": ("Missed by the model", palette.YELLOW, "dotted"),
+    "added": ("Added by the model", palette.PURPLE, "dashed"),
+}
+
+
+class Pill(NamedTuple):
+    #: An annotated relation has its node's id, since another relation may end at it.
+    id: str
+    caption: str
+    sources: Sequence[str]
+    target: str | None
+    colour: Colour
+    stroke: str
+    tooltip: str = ""
+
+
+def pill_of_relation(row: Mapping[str, Any]) -> Pill:
+    gold = row["origin"] == "gold"
+    return Pill(
+        row["id"] if gold else f"predicted {row['id']}",
+        VERBS[row["label"]] + ("" if gold else f" {row['score']:.2f}"),
+        row["sources"],
+        row["target"],
+        colour_of(row["label"]),
+        "solid" if gold else "dashed",
+        " · ".join(filter(None, (row["label"], row["illocution"]))),
+    )
+
+
+def pill_of_difference(row: Mapping[str, Any]) -> Pill:
+    meaning, colour, stroke = _OUTCOMES[row["outcome"]]
+    gold = VERBS.get(row["gold"], "")
+    guess = f"{VERBS[row['predicted']]} {row['score']:.2f}" if row["predicted"] else ""
+    caption = {
+        "agreed": f"both: {guess}",
+        "other label": f"gold: {gold}\nmodel: {guess}",
+        "missed": f"missed: {gold}",
+        "added": f"added: {guess}",
+    }[row["outcome"]]
+    ends = row["source"], row["target"]
+    return Pill(repr(ends), caption, ends[:1], ends[1], colour, stroke, meaning)
+
+
+def keys(show: str) -> list[Key]:
+    if show == "difference":
+        return [
+            Key(meaning, colour, "box" if stroke == "solid" else stroke)  # type: ignore[arg-type]
+            for meaning, colour, stroke in _OUTCOMES.values()
+        ]
+    return [Key("Proposition", palette.PAPER)] + [
+        Key(f"{VERBS[label]} ({label})", colour_of(label), "box" if show == "gold" else "dashed")
+        for label in ("RA", "CA", "MA")
+    ]
+
+
+def near(pills: Sequence[Pill], centre: str, steps: int) -> set[str]:
+    """The propositions and pills that are at most so many relations from a proposition."""
+    graph: nx.Graph[str] = nx.Graph()
+    graph.add_node(centre)
+    graph.add_edges_from((p.id, end) for p in pills for end in (*p.sources, p.target) if end)
+    return set(nx.single_source_shortest_path_length(graph, centre, 2 * steps))
+
+
+def draw(
+    boxes: Mapping[str, tuple[str, str]],
+    pills: Sequence[Pill],
+    names: Mapping[str, str],
+    faint: Collection[str] = (),
+) -> str:
+    """`boxes` gives each proposition's head and text, and `names` each element's name in DOT.
+
+    The pills in `faint` keep their room unseen, so that the map holds still as the slider moves.
+    """
+    lines = [PREAMBLE, 'graph [rankdir=BT, ranksep=0.22, nodesep=0.2, pack=14, packmode="node"];']
+    for node, (head, words) in boxes.items():
+        lines.append(
+            f"{names[node]} [label={wrapped(words, 30, 6, head)}, "
+            f"tooltip={dot_string(words[:1000] or ' ')}];"
+        )
+    drawn = boxes.keys() | {pill.id for pill in pills}
+    for pill in pills:
+        name, (line, fill), seen = names[pill.id], pill.colour, pill.id not in faint
+        lines.append(
+            f"{name} [label={dot_string(pill.caption)}, tooltip={dot_string(pill.tooltip)}, "
+            f'style="{f"filled,rounded,{pill.stroke}" if seen else "invis"}", fontsize=10, '
+            f'height=0.24, margin="0.08,0.02", color="{line}", fillcolor="{fill}"];'
+        )
+        look = f'color="{line}", penwidth=1.4, style={pill.stroke if seen else "invis"}'
+        lines += [f"{names[s]} -> {name} [{look}, dir=none];" for s in pill.sources if s in drawn]
+        if pill.target is not None and pill.target in drawn:
+            lines.append(f"{name} -> {names[pill.target]} [{look}];")
+    return "\n".join([*lines, "}", ""])

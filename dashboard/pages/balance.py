@@ -1,0 +1,90 @@
+"""Issues with no idea, ideas with no argument, and the balance of pros and cons."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from argatlas.dashboard import address, palette
+from argatlas.dashboard.pages.scope import choose_scope
+from argatlas.dashboard.view import View
+from argatlas.dashboard.widgets import Item, counts, figure, heading, notice
+
+Row = dict[str, Any]
+
+_CHARTED = 20
+_PARTS = {
+    "balance": "Pros and cons",
+    "issues": "Issues with no idea",
+    "ideas": "Ideas with no argument",
+}
+
+
+def page(view: View) -> None:
+    scope = choose_scope(view, ["discussion"])
+    summary = scope.ask("discussion_summary")
+    names = ("posts", "issues", "ideas", "pros", "cons", "unlabelled")
+    counts({name.capitalize(): int(summary[name].sum()) for name in names})
+    if summary["unlabelled"].sum() and not scope.predicted:
+        notice("Posts without a label do not count here. “Predicted” fills their labels in.")
+    part = address.choice(
+        "Question",
+        list(_PARTS),
+        "part",
+        buttons=True,
+        format_func=_PARTS.get,
+        label_visibility="collapsed",
+    )
+    about = "Click one to see it in its discussion."
+    if part == "issues":
+        heading(_PARTS[part], about)
+        scope.follow(scope.ask("discussion_open_issues"), "open issues", _issue)
+    elif part == "ideas":
+        heading(_PARTS[part], about)
+        scope.follow(scope.ask("discussion_unargued_ideas"), "unargued ideas", _unargued)
+    else:
+        left, right = st.columns([1.3, 1], gap="medium")
+        with left:
+            heading("Ideas, the most argued first", about)
+            scope.follow(scope.ask("discussion_balance"), "balance", _argued)
+        with right:
+            heading("By discussion", f"The {_CHARTED} largest." * (len(summary) > _CHARTED))
+            _chart(summary)
+
+
+def _chart(summary: pd.DataFrame) -> None:
+    sides = ["cons", "pros"]
+    long = summary.nlargest(_CHARTED, "posts").melt("document", sides, "side", "count")
+    long["signed"] = long["count"].where(long["side"] == "pros", -long["count"])
+    colours = alt.Scale(domain=sides, range=[palette.VERMILION.line, palette.BLUE.line])
+    chart = (
+        alt.Chart(long)
+        .mark_bar()
+        .encode(
+            alt.X("signed:Q").title("← cons · pros →").axis(labelExpr="abs(datum.value)"),
+            alt.Y("document:N").sort(None).title(None).axis(labelLimit=180),
+            alt.Color("side:N").scale(colours).legend(orient="top", title=None),
+            tooltip=["document", "side", "count"],
+        )
+        .properties(height=alt.Step(28))
+    )
+    figure(chart, summary, "discussions")
+
+
+def _gap(row: Row, label: str, *columns: str) -> Item:
+    tags = [(f"{c.replace('_', ' ')}: {row[c]}", palette.GREY) for c in columns if row[c]]
+    return Item(None, row["text"], row["document"], tags, palette.colour_of(label))
+
+
+def _issue(row: Row) -> Item:
+    return _gap(row, "Issue", "sub_issues", "unlabelled_replies")
+
+
+def _unargued(row: Row) -> Item:
+    return _gap(row, "Idea", "unlabelled_replies")
+
+
+def _argued(row: Row) -> Item:
+    tags = [(f"{row['pros']} pro", palette.BLUE), (f"{row['cons']} con", palette.VERMILION)]
+    return Item(None, row["text"], row["document"], tags, palette.colour_of("Idea"))

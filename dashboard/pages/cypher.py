@@ -1,0 +1,160 @@
+"""The console: named queries and typed Cypher, as a table or as a graph."""
+
+import json
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from argatlas import UsageError
+from argatlas.api.saving import dot_string
+from argatlas.dashboard import address, navigation, palette
+from argatlas.dashboard.view import View
+from argatlas.dashboard.widgets import Key, drawing, notice, records, table, text, wrapped
+from argatlas.dashboard.widgets.drawings import PREAMBLE
+
+_ROWS = 10_000
+_DRAWN = 300
+_EXAMPLE = """MATCH (:Argatlas:Corpus {name: $corpus})-[:HAS]->(document)-[:HAS]->(layer:Layer)
+WITH layer LIMIT 1
+MATCH (layer)-[:HAS]->(a)-[link]->(b)
+RETURN a, link, b LIMIT 25"""
+_MODES = {"named": "Named queries", "typed": "Type Cypher"}
+_COLOURS = (palette.BLUE, palette.YELLOW, palette.GREEN, palette.VERMILION, palette.PURPLE)
+
+# The page says so itself.
+warnings.filterwarnings("ignore", "The query has more rows")
+
+
+def page(view: View) -> None:
+    mode = address.choice(
+        "Mode",
+        list(_MODES),
+        "mode",
+        buttons=True,
+        format_func=_MODES.get,
+        label_visibility="collapsed",
+    )
+    asked = _named(view) if mode == "named" else _typed(view)
+    if asked is None:
+        return
+    rows = view.atlas.query(*asked, max_rows=_ROWS)
+    if rows.attrs["truncated"]:
+        notice(f"These are the first {_ROWS:,} rows. “argatlas query” can give more.", "warning")
+    found = [*_elements(rows.to_numpy().tolist())]
+    shown = "table"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if found:
+            shown = address.choice(
+                "Result",
+                ["graph", "table"],
+                "as",
+                buttons=True,
+                format_func=str.capitalize,
+                label_visibility="collapsed",
+            )
+        text(f"{len(rows):,} row{'s' * (len(rows) != 1)}", "muted")
+    if shown == "graph":
+        _graph(found)
+    elif not rows.empty:
+        table(rows, asked[0] if mode == "named" else "result", height="auto")
+
+
+def _named(view: View) -> tuple[str, dict[str, Any]] | None:
+    queries = {row["name"]: row for row in records(view.atlas.queries())}
+    own = {f"${p['name']}" for query in queries.values() for p in query["parameters"]}
+    name = address.choice("Query", list(queries), "query", default="documents", clears=sorted(own))
+    query, given, missing = queries[name], {}, []
+    text(query["description"])
+    with st.container(horizontal=True):
+        for parameter in query["parameters"]:
+            key, default = parameter["name"], parameter["default"]
+            if key == "corpus":
+                given[key] = view.corpus
+                continue
+            hint = "needed" if parameter["required"] else "" if default is None else str(default)
+            about = parameter["description"].replace("$", r"\$")
+            if value := address.words(f"`{key}`", f"${key}", placeholder=hint, help=about):
+                given[key] = value
+            elif parameter["required"]:
+                missing.append(f"{key} ({parameter['description']})")
+    with st.expander("Its Cypher"):
+        st.code(query["cypher"], "cypher")
+        defaults = {p["name"]: p["default"] for p in query["parameters"] if p["name"] != "corpus"}
+        copy = {"mode": "typed", "cypher": query["cypher"], "parameters": json.dumps(defaults)}
+        navigation.link("cypher", "Edit a copy", **copy)
+    if missing:
+        notice(f"This query needs: {'; '.join(missing)}.")
+        return None
+    return name, given
+
+
+def _typed(view: View) -> tuple[str, dict[str, Any]] | None:
+    with st.form("cypher", border=False):
+        cypher = st.text_area("Cypher", address.get("cypher") or _EXAMPLE, height="content")
+        typed = st.text_input(
+            "Parameters, as JSON", address.get("parameters") or "", placeholder='{"limit": 5}'
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.form_submit_button("Run", type="primary", icon=":material/play_arrow:"):
+                address.put(cypher=cypher, parameters=typed or None)
+            text("$corpus is the chosen corpus. A query can only read, for 30 seconds.", "muted")
+    if not address.get("cypher"):
+        return None
+    try:
+        parameters = json.loads(typed.strip() or "{}")
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"The parameters are no JSON: {error}.") from error
+    if not isinstance(parameters, dict):
+        raise UsageError('The parameters must be a JSON object, such as {"limit": 5}.')
+    return cypher, {"corpus": view.corpus} | parameters
+
+
+def _elements(value: object) -> Iterator[dict[str, Any]]:
+    """The nodes and relationships anywhere in a value."""
+    if isinstance(value, dict) and value.keys() >= {"element", "id", "properties"}:
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _elements(inner)
+
+
+def _graph(found: list[dict[str, Any]]) -> None:
+    nodes = {each["id"]: each for each in found if each["element"] == "node"}
+    links = {each["id"]: each for each in found if each["element"] == "relationship"}
+    ends = [link[end] for link in links.values() for end in ("start", "end")]
+    every = list(dict.fromkeys([*nodes, *ends]))
+    names = {node: f"n{i}" for i, node in enumerate(every[:_DRAWN])}
+    if len(every) > _DRAWN:
+        notice(f"The drawing has the first {_DRAWN} of {len(every):,} nodes.", "warning")
+    lines = [PREAMBLE, 'graph [rankdir=LR, ranksep=0.3, nodesep=0.15, pack=14, packmode="node"];']
+    colours: dict[str, palette.Colour] = {}
+    for node, name in names.items():
+        labels = [n for n in nodes.get(node, {}).get("labels", ()) if n not in ("Argatlas", "Node")]
+        kind, properties = ":".join(labels) or "Node", nodes.get(node, {}).get("properties", {})
+        fresh = _COLOURS[len(colours)] if len(colours) < len(_COLOURS) else palette.GREY
+        line, fill = colours.setdefault(kind, fresh)
+        caption = next(filter(None, map(properties.get, ("text", "name", "label", "id"))), "")
+        label = wrapped(str(caption), lines=4, head=kind)
+        lines.append(f'{name} [label={label}, color="{line}", fillcolor="{fill}"];')
+    drawn = [link for link in links.values() if link["start"] in names and link["end"] in names]
+    if len(drawn) > 2 * _DRAWN:
+        notice(f"The drawing has the first {2 * _DRAWN} of {len(drawn):,} links.", "warning")
+    lines += [
+        f"{names[link['start']]} -> {names[link['end']]} [label={dot_string(link['type'])}];"
+        for link in drawn[: 2 * _DRAWN]
+    ]
+    ids = {name: node for node, name in names.items()}
+    chosen = st.session_state.get("cypher-node")
+    drawing(
+        "\n".join([*lines, "}", ""]),
+        "result",
+        keys=[Key(kind, colour) for kind, colour in colours.items()],
+        chosen=names.get(chosen),
+        on_pick=lambda name: st.session_state.update({"cypher-node": ids.get(name)}),
+    )
+    if chosen in nodes:
+        properties = nodes[chosen]["properties"].items()
+        table(pd.DataFrame(properties, columns=["property", "value"], dtype=object), "properties")

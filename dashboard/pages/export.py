@@ -1,0 +1,83 @@
+"""A corpus as a zip file, in any format that argatlas writes."""
+
+import io
+import zipfile
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import streamlit as st
+
+from argatlas import Atlas
+from argatlas.dashboard import address
+from argatlas.dashboard.view import View
+from argatlas.dashboard.widgets import heading, notice, passages, text
+from argatlas.dashboard.widgets.tables import file_stem
+
+_NO_RUN = "none"
+
+
+def page(view: View) -> None:
+    formats = view.atlas.formats()
+    fitting = [
+        name
+        for name, kinds in zip(formats["format"], formats["kinds"], strict=True)
+        if set(kinds) & set(view.kinds)
+    ]
+    runs = view.runs[view.runs["task"].isin(("dialogue", "classify"))]
+    runs = runs[(runs["status"] == "complete") & ~runs["evaluation"].astype(bool)]
+    left, right = st.columns(2, gap="large")
+    with left:
+        heading("Documents", "One file for each, in a zip archive.")
+        name = address.choice("Format", fitting, "format", always=True)
+        choices = [_NO_RUN, *["latest"] * (not runs.empty), *runs["run"]]
+        run = address.choice("Predictions", choices, "run")
+        layers = view.documents["layer"].unique()
+        options = {
+            "run": None if run == _NO_RUN else run,
+            "documents": st.multiselect(
+                "Documents", view.documents["document"].unique(), placeholder="All"
+            ),
+            "layer": st.selectbox("Layer", layers, index=None, placeholder="All"),
+        }
+        if st.button("Export", type="primary"):
+            _export(view, name, options)
+    with right:
+        heading("Backup", "Annotations, runs and review decisions, in one file.")
+        text("“argatlas db restore” loads it into another store.", "muted")
+        st.download_button(
+            "Download a backup",
+            partial(_backup, view.atlas, view.corpus),
+            file_stem("backup") + ".jsonl.gz",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+
+
+def _export(view: View, name: str, options: dict[str, Any]) -> None:
+    archive = io.BytesIO()
+    with st.spinner("Writing", show_time=True), TemporaryDirectory(prefix="argatlas-") as folder:
+        report = view.atlas.export(view.corpus, name, folder, **options)
+        with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as written:
+            for path in map(Path, report.files):
+                written.write(path, path.name)
+    summary = f"Documents: {report.documents:,}. Files: {len(report.files):,}."
+    summary += f" Layers left out: {report.skipped:,}." * bool(report.skipped)
+    notice(summary, "warning" if report.failed else "success")
+    st.download_button(
+        "Download the zip",
+        archive.getvalue(),
+        file_stem(name) + ".zip",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+    remarks = [f"{each['document']}: {each['error']}" for each in report.failed] + report.warnings
+    remarks += [f"Lost in {count:,} layers: {what}" for what, count in report.losses.items()]
+    passages(remarks)
+
+
+def _backup(atlas: Atlas, corpus: str) -> bytes:
+    with TemporaryDirectory(prefix="argatlas-") as folder:
+        atlas.db.backup(file := Path(folder, "backup"), [corpus])
+        return file.read_bytes()

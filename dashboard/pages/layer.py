@@ -1,0 +1,77 @@
+"""Any layer, node for node: for brat, for a text with one layer, and for all of a nodeset."""
+
+import networkx as nx
+import pandas as pd
+import streamlit as st
+
+from argatlas import Layer, Node, Role
+from argatlas.api.saving import dot_string
+from argatlas.dashboard import address, palette
+from argatlas.dashboard.view import KIND_NAMES, View
+from argatlas.dashboard.widgets import Key, drawing, table, text, wrapped
+from argatlas.dashboard.widgets.drawings import PREAMBLE
+
+#: A larger layer is shown around the chosen node.
+_AT_ONCE = 150
+_COLOURS = {
+    Role.INFERENCE: palette.BLUE,
+    Role.CONFLICT: palette.VERMILION,
+    Role.REPHRASE: palette.GREEN,
+    Role.ILLOCUTION: palette.YELLOW,
+    Role.RELATION: palette.YELLOW,
+    Role.TRANSITION: palette.PURPLE,
+    **dict.fromkeys((Role.PROPOSITION, Role.POST, Role.SEGMENT, Role.SPAN), palette.PAPER),
+}
+
+
+def page(view: View) -> None:
+    with st.container(horizontal=True):
+        document, name, _ = view.document(*KIND_NAMES)
+    layer = view.cached(view.atlas.corpora.layer, view.corpus, document, name)
+    names = {node.id: f"n{i}" for i, node in enumerate(layer.nodes)}
+    chosen = address.get("node") if address.get("node") in names else None
+    shown = _around(layer, chosen)
+    if len(shown) < len(layer.nodes):
+        text(f"{len(shown)} of {len(layer.nodes):,} nodes. Click one to move there.", "muted")
+    roles = dict.fromkeys(node.role for node in shown)
+    ids = {name: node for node, name in names.items()}
+    drawing(
+        _draw(layer, shown, names),
+        "layer",
+        keys=[Key(role.value, _COLOURS.get(role, palette.GREY)) for role in roles],
+        chosen=names.get(chosen or ""),
+        on_pick=lambda name: address.put(node=ids.get(name)),
+    )
+    rows = [
+        {"id": node.id, "type": node.type, "text": node.text, **node.properties}
+        for node in layer.nodes
+    ]
+    picked = table(pd.DataFrame(rows), f"{document} nodes", pick=True)
+    if picked and picked["id"] != st.session_state.get("layer-row"):
+        st.session_state["layer-row"] = picked["id"]
+        address.put(node=picked["id"])
+        st.rerun()
+
+
+def _around(layer: Layer, chosen: str | None) -> list[Node]:
+    if len(layer.nodes) <= _AT_ONCE:
+        return layer.nodes
+    graph = nx.Graph([(link.source, link.target) for link in layer.links])
+    graph.add_nodes_from(node.id for node in layer.nodes)
+    reached = nx.single_source_shortest_path_length(graph, chosen or layer.nodes[0].id)
+    kept = set(list(reached)[:_AT_ONCE])
+    return [node for node in layer.nodes if node.id in kept]
+
+
+def _draw(layer: Layer, shown: list[Node], names: dict[str, str]) -> str:
+    lines = [PREAMBLE, 'graph [rankdir=BT, ranksep=0.3, pack=14, packmode="node"];']
+    for node in shown:
+        line, fill = _COLOURS.get(node.role, palette.GREY)
+        label = wrapped(node.text, head=str(node.properties.get("label", node.type)))
+        lines.append(f'{names[node.id]} [label={label}, color="{line}", fillcolor="{fill}"];')
+    kept = {node.id for node in shown}
+    for link in layer.links:
+        if link.source in kept and link.target in kept:
+            label = dot_string(str(link.properties.get("relation", ""))[:80])
+            lines.append(f"{names[link.source]} -> {names[link.target]} [label={label}];")
+    return "\n".join([*lines, "}", ""])

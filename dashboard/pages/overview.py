@@ -1,0 +1,89 @@
+"""What is in each corpus, which runs exist, and which documents break their pattern."""
+
+import json
+
+import pandas as pd
+import streamlit as st
+
+from argatlas.dashboard import address, navigation
+from argatlas.dashboard.view import View
+from argatlas.dashboard.widgets import counts, heading, notice, passages, records, table
+
+_PAGE_OF_TASK = {"dialogue": "dialogue", "classify": "discussion", "standing": "standing"}
+_PAGE_OF_TASK |= {"align": "poset"}
+
+
+def page(view: View) -> None:
+    corpus = records(view.corpora[view.corpora["corpus"] == view.corpus])[0]
+    if corpus["state"] != "ready":
+        notice(f"The state of this corpus is “{corpus['state']}”, so it cannot be read.", "warning")
+    else:
+        names = ("documents", "layers", "nodes", "links", "runs", "decisions")
+        counts({name.capitalize(): int(corpus[name]) for name in names})
+        left, right = st.columns([1.15, 1], gap="medium")
+        with left:
+            _documents(view)
+        with right:
+            _violations(view)
+        _runs(view)
+    heading("All corpora", "Click one to choose it.")
+    picked = table(view.corpora, "corpora", pick=True, hide=["state"])
+    if picked and picked["corpus"] != view.corpus:
+        navigation.go("overview", corpus=picked["corpus"])
+
+
+def _documents(view: View) -> None:
+    heading("Documents", "Click one to open it.")
+    hide = ["title"] * bool(view.documents["title"].isna().all())
+    hide += ["layer"] * bool((view.documents["layer"] == view.documents["kind"]).all())
+    height = _height(view.documents)
+    if picked := table(view.documents, "documents", pick=True, hide=hide, height=height):
+        view.open(picked["document"], picked["layer"], None)
+
+
+def _violations(view: View) -> None:
+    heading("Documents that break their pattern", "Click one to see where.")
+    if not ((view.runs["task"] == "patterns") & (view.runs["latest"] > 0)).any():
+        notice("No pattern has been checked on these documents as they are now.")
+        navigation.link("run", "Check a pattern", task="patterns")
+        return
+    rows = view.cached(view.atlas.query, "violating_documents", corpus=view.corpus)
+    empty = "Every checked document follows its pattern."
+    picked = table(rows, "violations", pick=True, hide=["layer"], empty=empty, height=_height(rows))
+    if picked:
+        one = {name: picked[name] for name in ("document", "layer", "pattern")}
+        own = view.atlas.query("pattern_violations", corpus=view.corpus, **one)
+        passages(
+            f"{row['from_label']} “{row['from_text']}” → {row['to_label']} “{row['to_text']}”"
+            for row in records(own.head(100))
+        )
+        shown = view.page_of(picked["document"], picked["layer"])
+        pattern = picked["pattern"].removesuffix("+predicted") if shown == "discussion" else None
+        # The dialogue page leaves out the illocutions and transitions that a violation may join.
+        shown = "layer" if shown == "dialogue" else shown
+        where = {"document": picked["document"], "layer": picked["layer"], "pattern": pattern}
+        navigation.link(shown, "Show the first in its graph", node=own["from"].iloc[0], **where)
+
+
+def _runs(view: View) -> None:
+    heading("Runs", "Click one for its parameters. The latest results are those that pages show.")
+    if stale := int(((view.runs["stale"] > 0) & ~view.runs["evaluation"].astype(bool)).sum()):
+        notice(f"Documents have changed since {stale} of these runs, so they are stale.", "warning")
+    hide = ["corpus", "started", "finished"]
+    picked = table(view.runs, "runs", pick=True, hide=hide, empty="Nothing has run yet.")
+    if view.runs.empty:
+        navigation.link("run", "Run a model or an analysis")
+    asked = address.get("run")
+    if run := picked["run"] if picked else asked if asked in set(view.runs["run"]) else None:
+        record = view.atlas.runs.show(run)
+        if record["error"]:
+            notice(f"It was interrupted: {record['error']}", "warning")
+        st.code(json.dumps(record, indent=2, ensure_ascii=False, default=str), "json", height=260)
+        if record["status"] == "complete" and record["task"] in _PAGE_OF_TASK:
+            scored = record["evaluation"] and record["task"] == "dialogue"
+            shown = "evaluation" if scored else _PAGE_OF_TASK[record["task"]]
+            navigation.link(shown, "Open its results", run=run)
+
+
+def _height(rows: pd.DataFrame) -> int | str:
+    return 300 if len(rows) > 8 else "auto"

@@ -1,0 +1,142 @@
+"""The queue of predictions to accept, reject or relabel, and the decisions made so far."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from argatlas import ArgatlasError
+from argatlas.dashboard import address, jobs, navigation, palette
+from argatlas.dashboard.jobs import Outcome
+from argatlas.dashboard.pages.argument_map import VERBS
+from argatlas.dashboard.pages.scope import ALL
+from argatlas.dashboard.view import View
+from argatlas.dashboard.widgets import Item, heading, listing, notice, records, table, text
+
+_AT_ONCE = 5
+_KINDS = {"all": "All", "relation": "Relations", "illocution": "Illocutions", "post": "Posts"}
+
+
+def page(view: View) -> None:
+    reviewable = view.documents[view.documents["kind"].isin(("iat", "discussion"))]
+    first, second, third = st.columns([3, 3.4, 2], vertical_alignment="bottom")
+    with first:
+        chosen = address.choice("Document", [ALL, *reviewable["document"].unique()], "document")
+    with second:
+        kind = address.choice("Kind", list(_KINDS), "kind", buttons=True, format_func=_KINDS.get)
+    if not view.read_only:
+        third.text_input("Your name", key="reviewer", persist_state="session")
+    document = None if chosen == ALL else chosen
+    if failure := st.session_state.pop("review-failure", None):
+        notice(failure, "error")
+
+    queue = view.atlas.review.queue(
+        view.corpus, document, kind=None if kind == "all" else kind, limit=_AT_ONCE
+    )
+    decisions = view.atlas.review.decisions(view.corpus, document)
+    _tools(view, decisions)
+    jobs.show("review", view.corpus)
+    if queue.empty:
+        notice("No prediction is waiting for a decision here.")
+        navigation.link("run", "Run a model")
+    for place, row in enumerate(records(queue)):
+        with st.container(border=True, key=f"waiting-{place}", gap="xsmall"):
+            _prediction(view, row, place)
+    _decisions(view, decisions)
+
+
+def _deciding(change: Callable[[], object]) -> None:
+    """A callback runs before the shell can catch its error."""
+    try:
+        change()
+    except ArgatlasError as error:
+        st.session_state["review-failure"] = str(error)
+
+
+def _tools(view: View, decisions: pd.DataFrame) -> None:
+    if view.read_only or decisions.empty:
+        return
+    last = records(decisions.head(1))[0]
+    labelled = list(decisions["document"][decisions["kind"] == "post"].unique())
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _undo(view, last, "Undo the last decision")
+        if labelled and st.button("Adapt to my labels", icon=":material/autorenew:"):
+            jobs.start(
+                view,
+                "Adapt to the labels",
+                lambda atlas: Outcome.of(
+                    atlas.classify.predict(view.corpus, documents=labelled),
+                    "discussion",
+                    document=labelled[0],
+                ),
+                "review",
+            )
+
+
+def _undo(view: View, row: dict[str, Any], label: str) -> None:
+    undo = partial(view.atlas.review.undo, view.corpus, row["document"], row["decision"])
+    key = f"{label} {row['document']} {row['decision']}"
+    st.button(label, key, icon=":material/undo:", on_click=_deciding, args=(undo,))
+
+
+def _prediction(view: View, row: dict[str, Any], place: int) -> None:
+    colour = palette.colour_of(row["label"])
+    tag = (f"{VERBS.get(row['label'], row['label'])} {row['score']:.2f}", colour)
+    head = f"{row['document']} · {row['kind']}"
+    columns = st.columns(2 if row["target"] else 1, gap="xsmall")
+    with columns[0]:
+        listing([Item(None, row["source"], head, [tag], colour)], f"source-{place}")
+    if row["target"]:
+        with columns[1]:
+            listing([Item(None, row["target"], "→", (), colour)], f"target-{place}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if not view.read_only:
+            _verdicts(view, row)
+        node = row["target_ids"][-1] if row["target_ids"] else row["source_ids"][0]
+        shown = "discussion" if row["kind"] == "post" else "dialogue"
+        where = {"document": row["document"], "layer": row["layer"], "node": node}
+        show = "predicted" if shown == "dialogue" else None
+        navigation.link(shown, "See it in its map", **where, show=show)
+
+
+def _verdicts(view: View, row: dict[str, Any]) -> None:
+    # The keys name the prediction, so that a second click never lands on the next in the queue.
+    key = repr([row[name] for name in ("run", "document", "layer", "prediction")])
+    review = view.atlas.review
+
+    def decide(verdict: Callable[..., str], *label: str) -> None:
+        who = st.session_state.get("reviewer", "").strip()
+        subject = (view.corpus, row["document"], row["prediction"], *label)
+        _deciding(lambda: verdict(*subject, layer=row["layer"], run=row["run"], reviewer=who))
+
+    accept, reject = partial(decide, review.accept), partial(decide, review.reject)
+    st.button("Accept", f"accept {key}", icon=":material/check:", on_click=accept, type="primary")
+    st.button("Reject", f"reject {key}", icon=":material/close:", on_click=reject)
+    chances = dict(zip(row["labels"], row["probabilities"], strict=True))
+    others = sorted(chances.keys() - {row["label"], "none"}, key=lambda label: -chances[label])
+    st.selectbox(
+        "Relabel",
+        others,
+        index=None,
+        format_func=lambda label: f"{VERBS.get(label, label)} ({chances[label]:.2f})",
+        key=f"relabel {key}",
+        on_change=lambda: decide(review.relabel, st.session_state[f"relabel {key}"]),
+        placeholder="Relabel as",
+        label_visibility="collapsed",
+        width=230,
+    )
+
+
+def _decisions(view: View, decisions: pd.DataFrame) -> None:
+    heading("Decisions", "They outlast later runs and a repeated load, and training uses them.")
+    if orphans := int(decisions["orphaned"].sum()):
+        text(f"Orphaned, because their nodes are gone or have changed: {orphans}.", "muted")
+    hide = ("layer", "decision", "source_ids", "target_ids")
+    columns = {"texts": st.column_config.TextColumn(width="large")}
+    picked = table(
+        decisions, "decisions", pick=True, hide=hide, columns=columns, empty="There are none yet."
+    )
+    if picked and not view.read_only:
+        _undo(view, picked, "Undo this decision")
