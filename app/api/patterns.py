@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 from argatlas.api.base import Operations, frame
+from argatlas.cypher.layers import LayerRef
 from argatlas.graphml import patterns
 from argatlas.graphml.patterns import Pattern, pwl
 from argatlas.graphml.patterns.violations import labels_of, take_census, violations
@@ -95,16 +96,23 @@ class Patterns(Operations):
         return table
 
     def posts(
-        self, corpus: str, document: str, pattern: PatternName = "ibis", *, layer: str | None = None
+        self,
+        corpus: str,
+        document: str,
+        pattern: PatternName = "ibis",
+        *,
+        layer: str | None = None,
+        run: str = "latest",
     ) -> pd.DataFrame:
-        """A discussion as it stands, with its latest predictions. Nothing is stored.
+        """A discussion with a run's predictions for its missing labels. Nothing is stored.
 
         `origin` says whether the `label` is from the `file`, a `person` or the `model`, which
         gives a `confidence`. `violations` lists those of the post's `parents` to which the
         pattern allows no link.
         """
-        name = self._one(corpus, document, layer, "discussion").name
-        ((content, predictions),) = self._pull_predicted(corpus, "latest", None, name, [document])
+        ref = self._only(corpus, document, layer, "discussion")
+        found = self._pull_predicted(corpus, run, None, ref.name, [document])
+        content, predictions = next(found, None) or (next(self._pull([ref])), None)
         labels, known = _with_predicted(content, predictions), labels_of(content)
         scores = {p.sources[0]: p.score for p in predictions or () if p.sources[0] not in known}
         decided = {post for d in content.decisions if d.verdict != "reject" for post in d.sources}
@@ -232,12 +240,15 @@ class Patterns(Operations):
                 ]
         return frame(rows, _EDGE_COLUMNS)
 
-    def _one(self, corpus: str, document: str, layer: str | None, kind: str = "") -> Layer:
+    def _one(self, corpus: str, document: str, layer: str | None) -> Layer:
+        return next(self._pull([self._only(corpus, document, layer)]))
+
+    def _only(self, corpus: str, document: str, layer: str | None, kind: str = "") -> LayerRef:
         refs = self._select(corpus, [kind] if kind else None, layer, [document])
         if len(refs) > 1:
             names = ", ".join(ref.name for ref in refs)
             raise UsageError(f"{document!r} has the layers {names}. Name one with --layer.")
-        return next(self._pull(refs))
+        return refs[0]
 
 
 _POST_COLUMNS = ("id", "text", "parents", "label", "origin", "confidence", "violations")

@@ -1,0 +1,91 @@
+"""A discussion's posts as a drawing."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from argatlas.dashboard.palette import GREY, PAPER, PURPLE, colour_of
+from argatlas.dashboard.widgets import Key, wrapped
+
+#: More posts than these are drawn in part, around the chosen one.
+MOST_DRAWN = 300
+
+
+class Post(NamedTuple):
+    """A row of `atlas.patterns.posts`, with empty text for what is missing."""
+
+    id: str
+    text: str
+    parents: list[str]
+    label: str
+    origin: str
+    confidence: float
+    violations: list[str]
+
+    @property
+    def caption(self) -> str:
+        if self.origin == "model":
+            return f"{self.label} · {self.confidence:.0%}"
+        return f"{self.label} · reviewed" if self.origin == "person" else self.label or "No label"
+
+
+def nearby(posts: Sequence[Post], chosen: str | None) -> list[Post]:
+    """All posts, or as many as can be drawn, of those nearest to the chosen one or the first."""
+    if len(posts) <= MOST_DRAWN:
+        return list(posts)
+    neighbours = defaultdict(list, {post.id: list(post.parents) for post in posts})
+    for post in posts:
+        for parent in post.parents:
+            neighbours[parent].append(post.id)
+    kept: set[str] = set()
+    for start in [*filter(None, [chosen]), *(post.id for post in posts)]:
+        queue = [start]
+        for current in queue:
+            if current not in kept and len(kept) < MOST_DRAWN:
+                kept.add(current)
+                queue += neighbours[current]
+    return [post for post in posts if post.id in kept]
+
+
+def tree(posts: Sequence[Post], names: Mapping[str, str], former: Mapping[str, str]) -> str:
+    """DOT source with the roots on the left. `former` has the labels that adapting changed."""
+    lines = [
+        "digraph { rankdir=LR nodesep=0.1 ranksep=0.35 bgcolor=transparent",
+        'node [shape=box fontname=Helvetica fontsize=11 width=2.6 margin="0.12,0.05"]',
+        f'edge [color="{GREY.line}" dir=back arrowsize=0.7 fontname=Helvetica fontsize=14]',
+    ]
+    drawn = {post.id for post in posts}
+    for post in posts:
+        line, fill = colour_of(post.label) if post.label else PAPER
+        head, style, width = post.caption, "rounded,filled", 2.0
+        if post.origin == "model":
+            style, fill, width = f"{style},dashed", _paler(fill, post.confidence), 1.2
+        if post.id in former:
+            head, width = f"{head} (was {former[post.id]})", 3.0
+        lines.append(
+            f'{names[post.id]} [label={wrapped(post.text, 34, 4, head)} style="{style}" '
+            f'color="{line}" fillcolor="{fill}" penwidth={width}]'
+        )
+    # Dot lays out from the tail of an edge, so edges run from the parent, with the arrow reversed.
+    for post in posts:
+        for parent in filter(drawn.__contains__, post.parents):
+            mark = f' [color="{PURPLE.line}" fontcolor="{PURPLE.line}" penwidth=3 label="×"]'
+            lines.append(
+                f"{names[parent]} -> {names[post.id]}" + mark * (parent in post.violations)
+            )
+    roots = " ".join(names[post.id] for post in posts if not post.parents)
+    return "\n".join([*lines, f"{{ rank=min {roots} }}", "}"])
+
+
+def keys(posts: Sequence[Post]) -> list[Key]:
+    labels = dict.fromkeys(["Issue", "Idea", "Pro", "Con", *(post.label for post in posts)])
+    found = [Key(label, colour_of(label)) if label else Key("No label", PAPER) for label in labels]
+    if any(post.origin == "model" for post in posts):
+        found.append(Key("Predicted: paler is less certain", GREY, "dashed"))
+    return [*found, Key("× Leaves the pattern", PURPLE, "line")]
+
+
+def _paler(fill: str, confidence: float) -> str:
+    """The fill at full confidence, and white at the one in four of a guess."""
+    strength = max(0.0, (confidence - 0.25) / 0.75)
+    return "#" + bytes(round(255 - (255 - c) * strength) for c in bytes.fromhex(fill[1:])).hex()
