@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from argatlas.api.atlas import Atlas, connect
     from argatlas.api.export import ExportReport
     from argatlas.api.fetch import FetchReport
+    from argatlas.api.saving import dot_string, to_svg
     from argatlas.workers.ingesting import IngestReport
     from argatlas.workers.runs import RunReport
 
@@ -57,6 +58,8 @@ __all__ = [
     "StoreError",
     "UsageError",
     "connect",
+    "dot_string",
+    "to_svg",
 ]
 
 # Neo4j's driver imports pandas, which `argatlas --help` should not wait for.
@@ -66,6 +69,8 @@ _ON_DEMAND = {
     "FetchReport": "argatlas.api.fetch",
     "Atlas": "argatlas.api.atlas",
     "connect": "argatlas.api.atlas",
+    "dot_string": "argatlas.api.saving",
+    "to_svg": "argatlas.api.saving",
     "IngestReport": "argatlas.workers.ingesting",
     "RunReport": "argatlas.workers.runs",
 }

@@ -35,17 +35,6 @@ RETURN node.key AS key, COLLECT {
 """
 )
 
-# Every write of argatlas changes one of these.
-_STATE = """
-MATCH (corpus:Argatlas {key: $prefix})
-RETURN corpus.state AS state,
-  COLLECT { MATCH (corpus)-[:HAS]->()-[link:HAS|SUPERSEDED|DECIDED]->(part)
-            RETURN [part.key, type(link), part.time] ORDER BY part.key } AS parts,
-  COLLECT { MATCH (corpus)-[:RAN]->(run)
-            RETURN [run.key, run.status, COUNT { (run)-[:HAS]->() },
-                    COUNT { (run)-[:PRODUCED]->() }, run.written] ORDER BY run.key } AS runs
-"""
-
 
 def write(store: Store, path: Path, names: Sequence[str], progress: Progress) -> dict[str, Any]:
     """Write a backup, which appears under its name only once it is whole."""
@@ -90,10 +79,10 @@ def _write_corpus(store: Store, name: str, file: IO[bytes]) -> dict[str, int]:
     start = file.tell()
     for _ in range(_ATTEMPTS):
         corpora.require(store, name)
-        before = store.read(_STATE, prefix=keys.corpus(name))
+        before = corpora.revision(store, name)
         _member(file, [{"corpus": name}])
         counts = _member(file, records(store, name))
-        if store.read(_STATE, prefix=keys.corpus(name)) == before:
+        if corpora.revision(store, name) == before:
             return counts
         file.seek(start)
         file.truncate()

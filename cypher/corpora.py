@@ -31,6 +31,17 @@ RETURN document.name AS document, layer.name AS layer, layer.kind AS kind,
 ORDER BY document, layer
 """
 
+# Every write of argatlas changes one of these.
+_REVISION = """
+MATCH (corpus:Argatlas {key: $key})
+RETURN corpus.state AS state,
+  COLLECT { MATCH (corpus)-[:HAS]->()-[link:HAS|SUPERSEDED|DECIDED]->(part)
+            RETURN [part.key, type(link), part.time] ORDER BY part.key } AS parts,
+  COLLECT { MATCH (corpus)-[:RAN]->(run)
+            RETURN [run.key, run.status, COUNT { (run)-[:HAS]->() },
+                    COUNT { (run)-[:PRODUCED]->() }, run.written] ORDER BY run.key } AS runs
+"""
+
 _MARK = "MATCH (corpus:Argatlas {key: $key}) SET corpus.state = $state"
 
 # From the end of the range backwards: a layer's nodes go before the layer, a run's findings
@@ -77,6 +88,11 @@ def summaries(store: Store, name: str | None = None) -> list[Row]:
 
 def documents(store: Store, name: str, kind: str | None = None) -> list[Row]:
     return store.read(_DOCUMENTS, key=keys.corpus(name), kind=kind)
+
+
+def revision(store: Store, name: str) -> str:
+    """A digest that changes with every layer, run and decision of the corpus."""
+    return keys.digest(store.read(_REVISION, key=keys.corpus(name)))
 
 
 def mark(store: Store, name: str, new_state: str | None) -> None:

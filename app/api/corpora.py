@@ -38,6 +38,10 @@ class Corpora(Operations):
             raise UsageError(f"{document!r} has several layers. Name one of: {names}.")
         return next(self._pull(refs))
 
+    def revision(self, corpus: str) -> str:
+        """A text that changes whenever the corpus's layers, runs or decisions do, for caches."""
+        return corpora.revision(self._store, corpus)
+
     def delete(self, corpus: str) -> None:
         """Delete a corpus with its annotations, runs and review decisions."""
         corpora.require(self._store, corpus, whole=False)

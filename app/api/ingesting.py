@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
-from argatlas.api.base import Operations
+from argatlas.api.base import Operations, frame
 from argatlas.ingest import registry
 from argatlas.ingest.base import ReadOptions
 from argatlas.ingest.sources import discover
@@ -13,8 +14,20 @@ from argatlas.model import UsageError
 from argatlas.workers.ingesting import NAME_LENGTH, Ingest, IngestReport
 from argatlas.workers.pool import check_choice, open_pool
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 class Ingesting(Operations):
+    def formats(self) -> pd.DataFrame:
+        """Whether each format is read and written, and the kinds of layer that it can hold."""
+        return frame(
+            [
+                {"format": f.name, "read": f.readable, "write": f.writable, "kinds": list(f.kinds)}
+                for f in registry.FORMATS.values()
+            ]
+        )
+
     def ingest(
         self,
         paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
