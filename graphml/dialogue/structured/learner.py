@@ -1,0 +1,235 @@
+"""The classifier of every stage: a linear model of the text under boosted trees of the rest.
+
+The trees are fitted to out-of-fold outputs of the linear model, and the temperature to out-of-fold
+outputs of the trees. `fit` returns these too, so that a later stage learns from what this one
+says of nodesets that it has not seen.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import lightgbm
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import numpy as safetensors
+from scipy import optimize, sparse, special
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Integers: TypeAlias = NDArray[np.integer[Any]]
+
+FOLDS = 4
+#: The label of a row that is to be predicted but not learned from.
+UNKNOWN = -1
+
+_MAX_GRAMS = 20_000
+#: What LightGBM writes of a tree and needs only to explain it.
+_STATISTICS = re.compile(
+    r"^(tree_sizes|split_gain|leaf_weight|leaf_count|internal_\w+)=.*\n", re.MULTILINE
+)
+
+
+@dataclass(slots=True)
+class Rows:
+    """The cases of one stage: measures for the trees, n-grams and vectors for the linear model."""
+
+    measures: Floats
+    grams: list[list[str]] = field(default_factory=list)
+    vectors: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.measures)
+
+    @classmethod
+    def of(cls, measures: Sequence[Sequence[float]], grams: Sequence[list[str]] = ()) -> Rows:
+        return cls(np.array(measures, dtype=np.float32), list(grams))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Rows]) -> Rows:
+        parts = [part for part in parts if len(part)]
+        vectors = [part.vectors for part in parts if part.vectors is not None]
+        return cls(
+            np.concatenate([part.measures for part in parts]) if parts else np.zeros((0, 0)),
+            [grams for part in parts for grams in part.grams],
+            np.concatenate(vectors) if vectors else None,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """The sizes of a stage's learner. `penalty` is the L2 penalty of the linear model."""
+
+    rounds: int
+    leaves: int
+    rate: float = 0.08
+    penalty: float = 3.0
+
+
+@dataclass(slots=True)
+class Learner:
+    """Probabilities of a stage's classes. Without trees it answers with `prior`."""
+
+    prior: Floats
+    vocabulary: dict[str, int] = field(default_factory=dict)
+    weights: Floats | None = None
+    trees: lightgbm.Booster | None = None
+    temperature: float = 1.0
+
+    def predict(self, rows: Rows) -> Floats:
+        if self.trees is None or not len(rows):
+            return np.tile(self.prior, (len(rows), 1))
+        measures = rows.measures
+        if self.weights is not None:
+            logits = _logits(_counts(rows, self.vocabulary), rows.vectors, self.weights)
+            measures = np.hstack([measures, special.log_softmax(logits, axis=1)])
+        return self._softened(_raw(self.trees, measures))
+
+    def _softened(self, raw: Floats) -> Floats:
+        return np.asarray(special.softmax(np.log(self.prior) + raw / self.temperature, axis=1))
+
+    @classmethod
+    def fit(
+        cls, rows: Rows, labels: Integers, folds: Integers, classes: int, recipe: Recipe, seed: int
+    ) -> tuple[Learner, Floats]:
+        """The learner, and its out-of-fold probabilities for all rows."""
+        known = labels != UNKNOWN
+        if len(set(folds[known])) < FOLDS:  # too few nodesets to hold some out
+            folds = np.cumsum(known) % FOLDS
+        counts = np.bincount(labels[known], minlength=classes) + 0.01
+        learner = cls(counts / counts.sum())
+        if len(set(labels[known])) < 2:
+            return learner, learner.predict(rows)
+
+        def splits() -> Iterator[tuple[Integers, Integers]]:
+            for fold in np.unique(folds):
+                yield np.flatnonzero(known & (folds != fold)), np.flatnonzero(folds == fold)
+
+        measures, everything = rows.measures, np.flatnonzero(known)
+        if rows.grams:
+            seen = Counter(gram for i in everything for gram in set(rows.grams[i]))
+            ranked = sorted((g for g, n in seen.items() if n >= 4), key=lambda g: (-seen[g], g))
+            learner.vocabulary = {gram: i for i, gram in enumerate(ranked[:_MAX_GRAMS])}
+            grams, logits = _counts(rows, learner.vocabulary), np.zeros((len(rows), classes))
+
+            def part(chosen: Integers) -> tuple[Any, Floats | None]:
+                return grams[chosen], None if rows.vectors is None else rows.vectors[chosen]
+
+            for train, test in splits():
+                weights = _regress(*part(train), labels[train], learner.prior, recipe.penalty)
+                logits[test] = _logits(*part(test), weights)
+            weights = _regress(*part(everything), labels[known], learner.prior, recipe.penalty)
+            learner.weights = weights.astype(np.float16).astype(np.float32)
+            measures = np.hstack([measures, special.log_softmax(logits, axis=1)])
+        raw = np.zeros((len(rows), classes))
+        for train, test in splits():
+            trees = _boost(measures[train], labels[train], learner.prior, recipe, seed)
+            raw[test] = _raw(trees, measures[test])
+        learner.trees = _boost(measures[known], labels[known], learner.prior, recipe, seed)
+        base = np.log(learner.prior)
+        learner.temperature = best(lambda t: log_loss(base + raw[known] / t, labels[known]), 0.7, 3)
+        return learner, learner._softened(raw)
+
+    def files(self, stage: str) -> dict[str, bytes]:
+        facts = {
+            "prior": self.prior.tolist(),
+            "temperature": self.temperature,
+            "vocabulary": list(self.vocabulary),
+        }
+        files = {f"{stage}.json": json.dumps(facts, separators=(",", ":")).encode()}
+        if self.weights is not None:
+            weights = {"weights": self.weights.astype(np.float16)}
+            files[f"{stage}.safetensors"] = safetensors.save(weights)
+        if self.trees is not None:
+            text = self.trees.model_to_string().partition("\nfeature_importances:")[0]
+            files[f"{stage}.trees.txt"] = _STATISTICS.sub("", text).encode()
+        return files
+
+    @classmethod
+    def read(cls, stage: str, names: Sequence[str], read: Callable[[str], bytes]) -> Learner:
+        facts = json.loads(read(f"{stage}.json"))
+        vocabulary = {gram: i for i, gram in enumerate(facts["vocabulary"])}
+        learner = cls(np.array(facts["prior"]), vocabulary, temperature=facts["temperature"])
+        if (name := f"{stage}.safetensors") in names:
+            learner.weights = safetensors.load(read(name))["weights"].astype(np.float32)
+        if (name := f"{stage}.trees.txt") in names:
+            learner.trees = lightgbm.Booster(model_str=read(name).decode())
+        return learner
+
+
+def log_loss(logits: Floats, labels: Integers) -> float:
+    return float(-special.log_softmax(logits, axis=1)[np.arange(len(labels)), labels].mean())
+
+
+def best(loss: Callable[[float], float], low: float, high: float) -> float:
+    return float(optimize.minimize_scalar(loss, bounds=(low, high), method="bounded").x)
+
+
+def _counts(rows: Rows, vocabulary: dict[str, int]) -> Any:
+    """Which n-grams each row has, in a sparse matrix whose first column is the intercept."""
+    found = [[0, *sorted({vocabulary[g] + 1 for g in r if g in vocabulary})] for r in rows.grams]
+    starts = np.cumsum([0, *map(len, found)])
+    parts = np.ones(starts[-1], dtype=np.float32), np.concatenate(found), starts
+    return sparse.csr_array(parts, shape=(len(found), len(vocabulary) + 1))
+
+
+def _logits(grams: Any, vectors: Floats | None, weights: Floats) -> Floats:
+    logits: Floats = grams @ weights[: grams.shape[1]]
+    return logits if vectors is None else logits + vectors @ weights[grams.shape[1] :]
+
+
+def _regress(
+    grams: Any, vectors: Floats | None, labels: Integers, prior: Floats, penalty: float
+) -> Floats:
+    """Softmax regression, on sparse and dense columns at once and with classes that never occur."""
+    shape = grams.shape[1] + (0 if vectors is None else vectors.shape[1]), len(prior)
+    centre, truth = np.zeros(shape), np.eye(len(prior), dtype=np.float32)[labels]
+    centre[0] = np.log(prior)
+
+    def objective(flat: Floats) -> tuple[float, Floats]:
+        weights = (centre + flat.reshape(shape)).astype(np.float32)
+        logs = special.log_softmax(_logits(grams, vectors, weights), axis=1)
+        error = np.exp(logs) - truth
+        slopes = [grams.T @ error] + ([] if vectors is None else [(error.T @ vectors).T])
+        loss = -(logs * truth).sum(dtype=float) + penalty * (flat @ flat) / 2
+        return float(loss), np.vstack(slopes).ravel() + penalty * flat
+
+    found = optimize.minimize(
+        objective, np.zeros(centre.size), jac=True, method="L-BFGS-B", options={"maxiter": 40}
+    )
+    return np.asarray(centre + found.x.reshape(shape), dtype=np.float32)
+
+
+def _boost(
+    measures: Floats, labels: Integers, prior: Floats, recipe: Recipe, seed: int
+) -> lightgbm.Booster:
+    two = len(prior) == 2
+    start = np.log(prior[1] / prior[0]) if two else np.log(prior)
+    settings = {
+        "objective": "binary" if two else "multiclass",
+        "num_class": 1 if two else len(prior),
+        "learning_rate": recipe.rate,
+        "num_leaves": recipe.leaves,
+        "min_data_in_leaf": int(np.clip(len(labels) // 50, 2, 30)),
+        "lambda_l2": 10.0,
+        "feature_fraction": 0.3,
+        "max_bin": 31,
+        "seed": seed,
+        "deterministic": True,
+        "force_col_wise": True,
+        "feature_pre_filter": False,
+        "num_threads": 1,
+        "verbosity": -1,
+    }
+    starts = np.full(len(labels), start) if two else np.tile(start, (len(labels), 1))
+    data = lightgbm.Dataset(measures.astype(np.float32), labels, init_score=starts)
+    return lightgbm.train(settings, data, recipe.rounds)
+
+
+def _raw(trees: lightgbm.Booster, measures: Floats) -> Floats:
+    raw = np.asarray(trees.predict(measures.astype(np.float32), raw_score=True, num_threads=1))
+    return raw if raw.ndim == 2 else np.column_stack([np.zeros_like(raw), raw])
