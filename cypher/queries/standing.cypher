@@ -1,0 +1,22 @@
+// Which claims stand, by the latest `argatlas standing`: in, out or undecided, and the ids of the
+// attackers that explain it. A relation is listed too where it is attacked.
+// $corpus: the corpus
+// $document = null: only this document
+// $layer = null: only layers of this name
+// $label = null: only in, out or undecided
+// $predicted = false: from `standing --predicted`
+MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
+WHERE $document IS NULL OR document.name = $document
+MATCH (document)-[:LATEST]->(result {task: 'standing'})
+WHERE result.variant = CASE WHEN $predicted THEN 'predicted' ELSE '' END
+  AND ($layer IS NULL OR result.layer = $layer)
+WITH document, result
+MATCH (result)-[:HAS]->(standing)-[:ABOUT]->(node)
+WHERE $label IS NULL OR standing.label = toLower($label)
+RETURN document.name AS document, result.layer AS layer, node.id AS id, node.role AS role,
+       CASE WHEN node:Unit THEN trim(reduce(all = '', part IN COLLECT {
+         MATCH (node)<-[:PART_OF*]-(edu:Segment) RETURN edu ORDER BY edu.position } | all + ' ' + trim(part.text)))
+       ELSE node.text END AS text,
+       standing.label AS label, standing.depth AS depth,
+       COLLECT { MATCH (standing)-[:BECAUSE]->(reason) RETURN reason.id ORDER BY reason.id } AS because
+ORDER BY document, layer, node.order;
