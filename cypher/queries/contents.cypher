@@ -1,0 +1,12 @@
+// How many nodes of each role and label the layers hold. A node counts in each document that has it.
+// $corpus: the corpus
+// $document = null: only this document
+// $layer = null: only layers of this name
+MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
+WHERE $document IS NULL OR document.name = $document
+MATCH (document)-[:HAS]->(layer) WHERE $layer IS NULL OR layer.name = $layer
+MATCH (layer)-[:HAS]->(node)
+WITH layer, node.role AS role,
+     CASE WHEN node:Illocution THEN node.text ELSE node.label END AS label, count(*) AS nodes
+RETURN layer.name AS layer, role, label, sum(nodes) AS nodes, count(*) AS documents
+ORDER BY layer, role, nodes DESC, label;

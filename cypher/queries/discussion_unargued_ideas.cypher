@@ -1,0 +1,23 @@
+// The ideas with neither a pro nor a con.
+// $corpus: the corpus
+// $document = null: only this document
+// $layer = null: only layers of this name
+// $predicted = false: fill in missing labels from the latest predictions
+MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
+WHERE $document IS NULL OR document.name = $document
+MATCH (document)-[:HAS]->(layer {kind: 'discussion'}) WHERE $layer IS NULL OR layer.name = $layer
+MATCH (layer)-[:HAS]->(post)
+// A person's label goes before the file's, and the file's before the model's.
+WITH document, layer, post,
+     head([(post)<-[:FROM]-(d) WHERE d.verdict IN ['accept', 'relabel'] | d.label]) AS decided,
+     coalesce(post.label, head([
+       (post)<-[:FROM]-(p {kind: 'post'})<-[:HAS]-()<-[:LATEST]-()
+       WHERE $predicted AND NOT EXISTS { (post)<-[:FROM]-({verdict: 'reject', label: p.label}) }
+       | p.label])) AS own
+UNWIND [{node: post, label: coalesce(decided, own)}] + [(post)-[link:REPLIES_TO]->(parent)
+       | {node: parent, reply: coalesce(decided, replace(link.stance, 'Thesis', 'Idea'), own, '')}] AS row
+WITH document, layer, row.node AS node, max(row.label) AS label, collect(row.reply) AS replies
+WHERE label = 'Idea' AND NOT 'Pro' IN replies AND NOT 'Con' IN replies
+RETURN node.text AS text, size([reply IN replies WHERE reply = '']) AS unlabelled_replies,
+       document.name AS document, layer.name AS layer, node.id AS id
+ORDER BY document, layer, node.order;
