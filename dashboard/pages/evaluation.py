@@ -1,0 +1,134 @@
+"""Evaluations of dialogue models side by side, and one of them label by label."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from argatlas.dashboard import address
+from argatlas.dashboard.pages.evaluation_confusion import confusion
+from argatlas.dashboard.palette import GREY, SERIES
+from argatlas.dashboard.view import Nothing, View
+from argatlas.dashboard.widgets import figure, heading, notice, table, text
+
+_SCORES = {
+    f"{part.lower()}_{view}": f"{part} {view}"
+    for part in ("Global", "ARI", "ILO")
+    for view in ("focused", "general")
+}
+_PARTS = {"ari": "Relations", "ilo": "Illocutions of locutions", "ta": "Illocutions of transitions"}
+_CHARTED_RUNS = 5
+_NO_OTHER = "no other run"
+
+
+def page(view: View) -> None:
+    runs = view.cached(view.atlas.dialogue.evaluations, view.corpus)
+    if runs.empty:
+        message = "No dialogue model has been evaluated on this corpus."
+        raise Nothing(message, "run", task="dialogue-evaluate")
+    _side_by_side(view, runs)
+
+    pickers = st.columns([3, 3, 4], vertical_alignment="bottom")
+    with pickers[0]:
+        run = view.run("dialogue", evaluation=True, latest=False) or runs["run"].iloc[0]
+    with pickers[1]:
+        others = [name for name in runs["run"] if name != run]
+        other = address.choice("Beside", [*others, _NO_OTHER], "beside", disabled=not others)
+    with pickers[2]:
+        part = address.choice(
+            "Part",
+            list(_PARTS),
+            "part",
+            buttons=True,
+            clears=("gold", "predicted"),
+            format_func=_PARTS.get,
+        )
+    report = _report(view, run)
+    for warning in report["warnings"]:
+        notice(warning)
+    left, right = st.columns([3, 2])
+    with left:
+        _labels(report, None if other == _NO_OTHER else _report(view, other), part)
+    with right:
+        _calibration(report, part)
+    confusion(view, run, part, _of_part(report["confusion"], part))
+
+
+def _report(view: View, run: str) -> dict[str, Any]:
+    return view.cached(view.atlas.dialogue.evaluation, run)
+
+
+def _of_part(rows: pd.DataFrame, part: str) -> pd.DataFrame:
+    return rows[rows["part"] == part].drop(columns="part")
+
+
+def _side_by_side(view: View, runs: pd.DataFrame) -> None:
+    heading(
+        "Runs side by side",
+        "The official F1 of DialAM-2024, with 95% intervals. ARI scores relations and ILO "
+        "illocutions. Focused counts only the annotated pairs, and general all pairs.",
+    )
+    numbers = {k: st.column_config.NumberColumn(name, format="%.1f") for k, name in _SCORES.items()}
+    shown = runs[["run", "model", "input", "nodesets", *_SCORES]]
+    table(shown, "runs", columns=numbers, height="content" if len(runs) < 8 else 280)
+    estimates = [
+        (f"{run} · {report['method']} · {report['input']}", name, report[key], *interval)
+        for run in runs["run"][:_CHARTED_RUNS]
+        for report in [_report(view, run)]
+        for key, name in _SCORES.items()
+        if (interval := report["intervals"][key])
+    ]
+    rows = pd.DataFrame(estimates, columns=["run", "score", "f1", "low", "high"])
+    names = list(dict.fromkeys(rows["run"]))
+    legend = alt.Legend(title=None, labelLimit=400)
+    base = alt.Chart(rows).encode(
+        x=alt.X("score:N", sort=list(_SCORES.values()), title=None, axis=alt.Axis(labelAngle=0)),
+        xOffset=alt.XOffset("run:N", sort=names, scale=alt.Scale(paddingOuter=1)),
+        color=alt.Color("run:N", scale=alt.Scale(domain=names, range=SERIES), legend=legend),
+        tooltip=["run", "score", *(alt.Tooltip(n, format=".1f") for n in ("f1", "low", "high"))],
+    )
+    spans = base.mark_rule(size=2).encode(
+        y=alt.Y("low:Q", title="F1", scale=alt.Scale(domain=[0, 100])), y2="high:Q"
+    )
+    points = base.mark_point(filled=True, size=90, opacity=1).encode(
+        y="f1:Q", shape=alt.Shape("run:N", scale=alt.Scale(domain=names), legend=legend)
+    )
+    figure((spans + points).properties(height=240), rows, "intervals")
+
+
+def _labels(report: dict[str, Any], other: dict[str, Any] | None, part: str) -> None:
+    heading("Each label", "Pooled over all nodesets, so that rare labels show.")
+    rows = _of_part(report["labels"], part).sort_values("gold", ascending=False, kind="stable")
+    if other:
+        beside = _of_part(other["labels"], part).set_index("label")["f1"]
+        rows = rows.assign(f1_beside=rows["label"].map(beside))
+    titles = {"f1": "F1", "f1_low": "F1 from", "f1_high": "F1 to", "f1_beside": "F1 beside"}
+    titles |= {"precision": "precision", "recall": "recall"}
+    numbers = {
+        k: st.column_config.NumberColumn(title, format="%.1f") for k, title in titles.items()
+    }
+    table(rows, "labels", columns=numbers, empty="No pair has a label of this part.")
+
+
+def _calibration(report: dict[str, Any], part: str) -> None:
+    rows = _of_part(report["calibration"], part)
+    heading("Calibration", "On the diagonal, a score says how often such predictions are right.")
+    if rows.empty:
+        text("The model predicted nothing of this part.", "muted")
+        return
+    unit = alt.Scale(domain=[0, 1])
+    axes = {
+        "x": alt.X("score:Q", title="Mean score", scale=unit),
+        "y": alt.Y("correct:Q", title="Share correct", scale=unit),
+    }
+    ideal = alt.Chart(pd.DataFrame({"score": [0, 1], "correct": [0, 1]}))
+    diagonal = ideal.mark_line(color=GREY.line, strokeDash=[4, 4], size=1).encode(**axes)
+    bins = alt.Chart(rows).mark_circle(color=SERIES[0], opacity=0.8)
+    bins = bins.encode(
+        **axes,
+        size=alt.Size("count:Q", legend=None, scale=alt.Scale(range=[25, 350])),
+        tooltip=["count", *(alt.Tooltip(name, format=".2f") for name in ("score", "correct"))],
+    )
+    figure((diagonal + bins).properties(height=230), rows, "calibration")
+    text(f"Expected calibration error: {report['calibration_error'][part]:.3f}", "muted")
