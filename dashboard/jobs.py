@@ -12,7 +12,7 @@ import streamlit as st
 from argatlas import ArgatlasError, Atlas, RunReport, UsageError
 from argatlas.dashboard import navigation
 from argatlas.dashboard.view import View
-from argatlas.dashboard.widgets import notice, passages, text
+from argatlas.dashboard.widgets import counted, notice, passages, text
 
 _KEPT = 50
 _SHOWN_WARNINGS = 200
@@ -32,7 +32,8 @@ class Outcome:
     @classmethod
     def of(cls, report: RunReport, page: str | None = None, **parameters: object) -> "Outcome":
         labels = ", ".join(f"{count:,} {label}" for label, count in report.labels.items())
-        summary = f"{report.documents:,} documents done, with {report.findings:,} findings"
+        summary = f"{counted(report.documents, 'document')} done, "
+        summary += f"with {counted(report.findings, 'finding')}"
         summary += f" ({labels})." if len(report.labels) > 1 else "."
         if report.unchanged:
             summary += f" {report.unchanged:,} were up to date."

@@ -70,7 +70,7 @@ class View:
 
     @cached_property
     def _revision(self) -> str:
-        return getattr(self.atlas.corpora, "revision", lambda c: self.runs.to_json())(self.corpus)
+        return self.atlas.corpora.revision(self.corpus)
 
     def of(self, corpus: str) -> "View":
         return replace(self, corpus=corpus)

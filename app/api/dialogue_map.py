@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _COLUMNS = {
     "locutions": ("id", "speaker", "words", "start"),
-    "propositions": ("id", "text", "locution", "derived"),
+    "propositions": ("id", "text", "locution", "anchor"),
     "illocutions": ("origin", "locution", "proposition", "label", "score"),
     "relations": ("origin", "id", "label", "sources", "target", "score", "illocution"),
     "difference": ("source", "target", "gold", "predicted", "score", "outcome"),
@@ -32,7 +32,10 @@ class Mapping(Operations):
         """A dialogue's `locutions` as spoken, its `propositions`, `illocutions` and `relations`.
 
         The `origin` of the last two is `gold` or `predicted`; predictions below `min_score` are
-        left out. `difference` has a row for each related pair of propositions, whose `outcome` is
+        left out. A proposition's `anchor` says what gave its `locution`: a `gold` or `predicted`
+        illocution, that it is `derived` from it, or only their `words`.
+
+        `difference` has a row for each related pair of propositions, whose `outcome` is
         `agreed`, `other label`, `missed` or `added`. With a run's id, the dialogue is as that run
         read it; one that the run did not read is as it is now, without predictions.
         """

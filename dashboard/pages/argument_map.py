@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
-from argatlas.api.saving import dot_string
+from argatlas import dot_string
 from argatlas.dashboard import palette
 from argatlas.dashboard.palette import Colour, colour_of
 from argatlas.dashboard.widgets import Key, wrapped

@@ -9,7 +9,7 @@ import streamlit as st
 from argatlas.dashboard import address, palette
 from argatlas.dashboard.pages.scope import choose_scope
 from argatlas.dashboard.view import View
-from argatlas.dashboard.widgets import Item, counts, figure, heading, notice
+from argatlas.dashboard.widgets import Item, counts, excerpt, figure, heading, notice
 
 Row = dict[str, Any]
 
@@ -74,7 +74,7 @@ def _chart(summary: pd.DataFrame) -> None:
 
 def _gap(row: Row, label: str, *columns: str) -> Item:
     tags = [(f"{c.replace('_', ' ')}: {row[c]}", palette.GREY) for c in columns if row[c]]
-    return Item(None, row["text"], row["document"], tags, palette.colour_of(label))
+    return Item(None, excerpt(row["text"]), row["document"], tags, palette.colour_of(label))
 
 
 def _issue(row: Row) -> Item:
@@ -87,4 +87,4 @@ def _unargued(row: Row) -> Item:
 
 def _argued(row: Row) -> Item:
     tags = [(f"{row['pros']} pro", palette.BLUE), (f"{row['cons']} con", palette.VERMILION)]
-    return Item(None, row["text"], row["document"], tags, palette.colour_of("Idea"))
+    return Item(None, excerpt(row["text"]), row["document"], tags, palette.colour_of("Idea"))

@@ -7,7 +7,7 @@ import streamlit as st
 from argatlas.dashboard import address, palette
 from argatlas.dashboard.pages.scope import Scope, choose_scope
 from argatlas.dashboard.view import View
-from argatlas.dashboard.widgets import Item, counts, heading
+from argatlas.dashboard.widgets import Item, counts, excerpt, heading
 
 Row = dict[str, Any]
 
@@ -77,12 +77,12 @@ def _claim(row: Row) -> Item:
         )
         if row[column]
     ]
-    return Item(None, row["text"], row["document"], tags)
+    return Item(None, excerpt(row["text"]), row["document"], tags)
 
 
 def _question(row: Row) -> Item:
     head = " · ".join(filter(None, (row["document"], row["speaker"])))
-    return Item(None, row["text"], head, [(row["illocution"], palette.YELLOW)])
+    return Item(None, excerpt(row["text"]), head, [(row["illocution"], palette.YELLOW)])
 
 
 def _circle(row: Row) -> Item:
@@ -91,9 +91,9 @@ def _circle(row: Row) -> Item:
 
 
 def _structure(row: Row) -> Item:
-    lines = [row["text"]]
-    lines += [f"    ← {premise}" for premise in row["premises"]]
-    lines += [f"    → {conclusion}" for conclusion in row["conclusions"]]
+    lines = [excerpt(row["text"])]
+    lines += [f"    ← {excerpt(premise)}" for premise in row["premises"]]
+    lines += [f"    → {excerpt(conclusion)}" for conclusion in row["conclusions"]]
     ends = (("premises (←)", row["premises"]), ("conclusions (→)", row["conclusions"]))
     tags = [(f"{name}: {len(claims)}", palette.BLUE) for name, claims in ends if claims]
     return Item(None, "\n".join(lines), row["document"], tags)

@@ -8,11 +8,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from argatlas import UsageError
-from argatlas.api.saving import dot_string
+from argatlas import UsageError, dot_string
 from argatlas.dashboard import address, navigation, palette
 from argatlas.dashboard.view import View
-from argatlas.dashboard.widgets import Key, drawing, notice, records, table, text, wrapped
+from argatlas.dashboard.widgets import Key, counted, drawing, notice, records, table, text, wrapped
 from argatlas.dashboard.widgets.drawings import PREAMBLE
 
 _ROWS = 10_000
@@ -21,6 +20,7 @@ _EXAMPLE = """MATCH (:Argatlas:Corpus {name: $corpus})-[:HAS]->(document)-[:HAS]
 WITH layer LIMIT 1
 MATCH (layer)-[:HAS]->(a)-[link]->(b)
 RETURN a, link, b LIMIT 25"""
+_COMMON = ("Argatlas", "ArgatlasText", "Node")
 _MODES = {"named": "Named queries", "typed": "Type Cypher"}
 _COLOURS = (palette.BLUE, palette.YELLOW, palette.GREEN, palette.VERMILION, palette.PURPLE)
 
@@ -55,7 +55,7 @@ def page(view: View) -> None:
                 format_func=str.capitalize,
                 label_visibility="collapsed",
             )
-        text(f"{len(rows):,} row{'s' * (len(rows) != 1)}", "muted")
+        text(counted(len(rows), "row"), "muted")
     if shown == "graph":
         _graph(found)
     elif not rows.empty:
@@ -129,10 +129,10 @@ def _graph(found: list[dict[str, Any]]) -> None:
     names = {node: f"n{i}" for i, node in enumerate(every[:_DRAWN])}
     if len(every) > _DRAWN:
         notice(f"The drawing has the first {_DRAWN} of {len(every):,} nodes.", "warning")
-    lines = [PREAMBLE, 'graph [rankdir=LR, ranksep=0.3, nodesep=0.15, pack=14, packmode="node"];']
+    lines = [PREAMBLE, "graph [rankdir=LR, ranksep=0.3, nodesep=0.15];"]
     colours: dict[str, palette.Colour] = {}
     for node, name in names.items():
-        labels = [n for n in nodes.get(node, {}).get("labels", ()) if n not in ("Argatlas", "Node")]
+        labels = [n for n in nodes.get(node, {}).get("labels", ()) if n not in _COMMON]
         kind, properties = ":".join(labels) or "Node", nodes.get(node, {}).get("properties", {})
         fresh = _COLOURS[len(colours)] if len(colours) < len(_COLOURS) else palette.GREY
         line, fill = colours.setdefault(kind, fresh)

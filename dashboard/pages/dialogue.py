@@ -41,13 +41,17 @@ def page(view: View) -> None:
     whole = view.cached(view.atlas.dialogue.map, view.corpus, document, layer=layer, run=run)
     origins = {*whole["relations"]["origin"], *whole["illocutions"]["origin"]}
     views = [name for name in ("gold", "predicted") if name in origins] or ["gold"]
+    views += ["difference"] * (len(views) == 2)
     with pickers[2]:
-        views += ["difference"] * (len(views) == 2)
         show = address.choice("Show", views, "show", buttons=True, format_func=str.capitalize)
     with pickers[3]:
-        least = address.slider(
-            "Least confidence", "confidence", 0.0, 1.0, 0.0, step=0.05, disabled=show == "gold"
-        )
+        least = 0.0
+        if "predicted" in origins:
+            least = address.slider(
+                "Least confidence", "confidence", 0.0, 1.0, 0.0, step=0.05, disabled=show == "gold"
+            )
+        else:
+            navigation.link("run", "Predict its map", task="dialogue", only=document)
     now = whole
     if least and show != "gold":
         now = view.cached(
@@ -55,7 +59,6 @@ def page(view: View) -> None:
         )
     if not origins:
         notice("This dialogue has no relations yet, neither annotated nor predicted.")
-        navigation.link("run", "Predict its argument map", task="dialogue", only=document)
 
     spoken, claims = records(whole["locutions"]), records(whole["propositions"])
     locution, claim = _chosen(spoken, claims, whole)
@@ -67,8 +70,12 @@ def page(view: View) -> None:
             download_rows(whole["locutions"], f"{document} transcript")
     with right:
         _map(whole, now, show, claim, f"{view.corpus} {document} {layer}")
-    if any(row["derived"] for row in claims):
+    anchors = Counter(row["anchor"] for row in claims)
+    if anchors["derived"]:
         text("The propositions and transitions are derived from a plain transcript.", "muted")
+    if guessed := anchors["words"]:
+        about = "No illocution joins them to a locution, so they are placed by their words."
+        text(f"Propositions marked ≈: {guessed:,}. {about}", "muted")
     _relations(now, show, document)
 
 
@@ -79,8 +86,10 @@ def _choose(node: str) -> None:
 def _chosen(spoken: list[Row], claims: list[Row], whole: Tables) -> tuple[str | None, str | None]:
     """The locution and the proposition of the node in the address."""
     node = address.get("node")
-    for relation in records(whole["relations"].query("origin == 'gold' and id == @node")):
-        node = relation["target"]
+    targets = {r["id"]: r["target"] for r in records(whole["relations"]) if r["origin"] == "gold"}
+    # A conflict may end at an inference, which ends at a proposition.
+    node = targets.get(node, node)
+    node = targets.get(node, node)
     for row in claims:
         if node is not None and node in (row["id"], row["locution"]):
             return row["locution"], row["id"]
@@ -119,7 +128,10 @@ def _pills(tables: Tables, show: str) -> list[Pill]:
 def _map(whole: Tables, now: Tables, show: str, claim: str | None, scene: str) -> None:
     spoken, claims = records(whole["locutions"]), records(whole["propositions"])
     heads = {row["id"]: f"{i} · {row['speaker']}".strip(" ·") for i, row in enumerate(spoken, 1)}
-    boxes = {row["id"]: (heads.get(row["locution"], ""), row["text"]) for row in claims}
+    boxes = {
+        row["id"]: ("≈ " * (row["anchor"] == "words") + heads.get(row["locution"], ""), row["text"])
+        for row in claims
+    }
     seen = {pill.id: pill for pill in _pills(now, show)}
     pills = [seen.get(pill.id, pill) for pill in _pills(whole, show)]
     names = {node: f"p{i}" for i, node in enumerate(boxes, 1)}

@@ -4,8 +4,7 @@ import networkx as nx
 import pandas as pd
 import streamlit as st
 
-from argatlas import Layer, Node, Role
-from argatlas.api.saving import dot_string
+from argatlas import Layer, Node, Role, dot_string
 from argatlas.dashboard import address, palette
 from argatlas.dashboard.view import KIND_NAMES, View
 from argatlas.dashboard.widgets import Key, drawing, table, text, wrapped
@@ -64,7 +63,7 @@ def _around(layer: Layer, chosen: str | None) -> list[Node]:
 
 
 def _draw(layer: Layer, shown: list[Node], names: dict[str, str]) -> str:
-    lines = [PREAMBLE, 'graph [rankdir=BT, ranksep=0.3, pack=14, packmode="node"];']
+    lines = [PREAMBLE, "graph [rankdir=BT, ranksep=0.3];"]
     for node in shown:
         line, fill = _COLOURS.get(node.role, palette.GREY)
         label = wrapped(node.text, head=str(node.properties.get("label", node.type)))

@@ -15,7 +15,7 @@ from argatlas import Atlas, IngestReport, UsageError
 from argatlas.dashboard import jobs
 from argatlas.dashboard.jobs import Outcome
 from argatlas.dashboard.view import View
-from argatlas.dashboard.widgets import heading, literal, notice, text
+from argatlas.dashboard.widgets import counted, heading, literal, notice, text
 
 _EXAMPLES = "examples"
 _BY_CONTENT = "Tell by content"
@@ -108,7 +108,7 @@ def _outcome(report: IngestReport, folders: set[Path]) -> Outcome:
         return line
 
     summary = (
-        f"Loaded {report.documents:,} document{'s' * (report.documents != 1)}, "
+        f"Loaded {counted(report.documents, 'document')}, "
         f"with {report.nodes:,} nodes and {report.links:,} links."
     )
     others = {

@@ -8,8 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from argatlas import ArgatlasError
-from argatlas.dashboard import address, jobs, navigation, palette
-from argatlas.dashboard.jobs import Outcome
+from argatlas.dashboard import address, navigation, palette
 from argatlas.dashboard.pages.argument_map import VERBS
 from argatlas.dashboard.pages.scope import ALL
 from argatlas.dashboard.view import View
@@ -21,7 +20,7 @@ _KINDS = {"all": "All", "relation": "Relations", "illocution": "Illocutions", "p
 
 def page(view: View) -> None:
     reviewable = view.documents[view.documents["kind"].isin(("iat", "discussion"))]
-    first, second, third = st.columns([3, 3.4, 2], vertical_alignment="bottom")
+    first, second, third, fourth = st.columns([2.6, 3.2, 1.7, 1.5], vertical_alignment="bottom")
     with first:
         chosen = address.choice("Document", [ALL, *reviewable["document"].unique()], "document")
     with second:
@@ -36,8 +35,9 @@ def page(view: View) -> None:
         view.corpus, document, kind=None if kind == "all" else kind, limit=_AT_ONCE
     )
     decisions = view.atlas.review.decisions(view.corpus, document)
-    _tools(view, decisions)
-    jobs.show("review", view.corpus)
+    if not (view.read_only or decisions.empty):
+        with fourth:
+            _undo(view, records(decisions.head(1))[0], "Undo the last")
     if queue.empty:
         notice("No prediction is waiting for a decision here.")
         navigation.link("run", "Run a model")
@@ -53,26 +53,6 @@ def _deciding(change: Callable[[], object]) -> None:
         change()
     except ArgatlasError as error:
         st.session_state["review-failure"] = str(error)
-
-
-def _tools(view: View, decisions: pd.DataFrame) -> None:
-    if view.read_only or decisions.empty:
-        return
-    last = records(decisions.head(1))[0]
-    labelled = list(decisions["document"][decisions["kind"] == "post"].unique())
-    with st.container(horizontal=True, vertical_alignment="center"):
-        _undo(view, last, "Undo the last decision")
-        if labelled and st.button("Adapt to my labels", icon=":material/autorenew:"):
-            jobs.start(
-                view,
-                "Adapt to the labels",
-                lambda atlas: Outcome.of(
-                    atlas.classify.predict(view.corpus, documents=labelled),
-                    "discussion",
-                    document=labelled[0],
-                ),
-                "review",
-            )
 
 
 def _undo(view: View, row: dict[str, Any], label: str) -> None:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from argatlas.dashboard import address, palette
 from argatlas.dashboard.view import View
-from argatlas.dashboard.widgets import Item, download_rows, listing, notice, records, text
+from argatlas.dashboard.widgets import Item, download_rows, excerpt, listing, notice, records, text
 
 _ROLES = ("Anything", "Locution", "Proposition", "Post", "Segment", "Span")
 _SHOWN = 100
@@ -36,15 +36,16 @@ def page(view: View) -> None:
         text(f"{count}{best}. Click one to see it in its map.", "muted")
         download_rows(hits, "hits")
     rows = records(hits.head(_SHOWN))
+    marked = re.findall(r"[^\W_]+", words.lower())
     items = [
         Item(
             str(i),
-            row["text"],
+            excerpt(row["text"], row["text"].lower().find(marked[0] if marked else "")),
             f"{row['corpus']} · {row['document']}" if everywhere else row["document"],
             [(row["role"], palette.GREY)],
         )
         for i, row in enumerate(rows)
     ]
-    if clicked := listing(items, "hits", marked=re.findall(r"[^\W_]+", words.lower())):
+    if clicked := listing(items, "hits", marked=marked):
         hit = rows[int(clicked)]
         view.of(hit["corpus"]).open(hit["document"], hit["layer"], hit["id"])

@@ -110,7 +110,10 @@ def _illocutions(scope: Scope) -> None:
     order = list(own.groupby("illocution")["count"].sum().sort_values(ascending=False).index)
     heading("Mix of illocutions", "The share of each among all that a speaker does.")
     grid = alt.Chart(own).encode(
-        alt.X("illocution:N").sort(order).title(None).axis(orient="top", labelAngle=-25),
+        alt.X("illocution:N")
+        .sort(order)
+        .title(None)
+        .axis(orient="top", labelAngle=-30, labelOverlap=False, labelLimit=160),
         alt.Y("speaker:N").sort(None).title(None).axis(labelLimit=220),
         tooltip=["speaker", "illocution", "count", alt.Tooltip("share:Q", format=".1%")],
     )

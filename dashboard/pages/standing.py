@@ -14,6 +14,7 @@ from argatlas.dashboard.widgets import (
     counts,
     download_rows,
     drawing,
+    excerpt,
     heading,
     listing,
     notice,
@@ -112,21 +113,21 @@ def _choose(node: str) -> None:
 
 def _item(node: str, row: Row) -> Item:
     colour = colour_of(row["label"])
-    return Item(node, row["text"], "", [(row["label"], colour)], colour)
+    return Item(node, excerpt(row["text"], length=200), "", [(row["label"], colour)], colour)
 
 
 def _step(step: Row) -> Item:
     reason = "Nothing attacks it."
     if step["because_id"] is not None:
-        reason = f"It is attacked by this, which is {step['because_label']}: {step['because_text']}"
+        reason = f"Its attacker is {step['because_label']}: {excerpt(step['because_text'])}"
     colour = colour_of(step["label"])
-    words = f"{step['text']}\n↳ {reason}"
+    words = f"{excerpt(step['text'])}\n↳ {reason}"
     return Item(None, words, f"Step {step['step'] + 1}", [(step["label"], colour)], colour)
 
 
 def _draw(involved: dict[str, Row], chosen: str) -> None:
     names = {node: f"c{i}" for i, node in enumerate(involved, 1)}
-    lines = [PREAMBLE, 'graph [rankdir=BT, ranksep=0.35, pack=14, packmode="node"];']
+    lines = [PREAMBLE, 'graph [rankdir=BT, ranksep=0.35, pack=20, packmode="array_it3"];']
     for node, row in involved.items():
         line, fill = colour_of(row["label"])
         label = wrapped(row["text"], 30, 4, row["label"].upper())

@@ -66,7 +66,7 @@ class Frame {
   open() {
     if (!this.frame.clientWidth || !this.nodes) return;
     this.fit();
-    if (this.scale < READABLE * (this.data.chosen ? 0.9 : 0.7)) {
+    if (this.scale < READABLE * 0.7) {
       this.place(0, 0, READABLE);
       this.reveal(true);
     }

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 
 import streamlit as st
 
-from argatlas import LimitError
-from argatlas.api.saving import dot_string, to_svg
+from argatlas import LimitError, dot_string, to_svg
 from argatlas.dashboard.palette import PAPER, Colour
 from argatlas.dashboard.widgets.tables import download
 from argatlas.dashboard.widgets.words import asset, escaped, notice
 
-#: The beginning of a DOT graph in the dashboard's look.
+#: The beginning of a DOT graph in the dashboard's look. With `pack`, Graphviz misplaces the labels
+#: of edges.
 PREAMBLE = f"""digraph {{
 graph [fontname=Helvetica, pad=0.1];
 node [fontname=Helvetica, fontsize=11, shape=box, style="filled,rounded", margin="0.12,0.06",

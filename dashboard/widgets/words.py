@@ -50,6 +50,17 @@ def counts(figures: Mapping[str, object]) -> None:
     st.html(f'<dl class="aa-counts">{"".join(cells)}</dl>')
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def excerpt(words: str, start: int = 0, length: int = 400) -> str:
+    """A long passage cut to `length` characters, around the one at `start`."""
+    start = max(0, min(start - length // 4, len(words) - length))
+    cut = re.sub(r"\n\s*\n", "\n", words[start : start + length])
+    return "… " * (start > 0) + cut + " …" * (start + length < len(words))
+
+
 def literal(words: str) -> str:
     """Markdown that shows these words on one line, as code: for the label of a widget."""
     fence = "`" * (1 + max(map(len, re.findall("`+", words)), default=0))

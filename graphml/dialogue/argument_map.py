@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -15,6 +16,8 @@ Row = dict[str, Any]
 
 #: Where one pair has several relations, the official metric takes the first of these.
 _PRECEDENCE = ("RA", "CA", "MA")
+#: Past so many pairs, propositions without an illocution are not placed by their words.
+_COMPARISONS = 500_000
 
 
 def transcript(layer: Layer) -> list[Row]:
@@ -66,19 +69,35 @@ def illocutions(layer: Layer, predictions: Sequence[Prediction]) -> list[Row]:
 
 
 def propositions(layer: Layer, spoken: Sequence[Row], acts: Sequence[Row]) -> list[Row]:
-    """The propositions in the order of their locutions, which annotations name before a model."""
+    """The propositions in the order of their locutions. `anchor` says how each was found."""
     place = {row["id"]: i for i, row in enumerate(spoken)}
-    anchor = {a["proposition"]: a["locution"] for a in reversed(acts) if a["locution"] in place}
+    acted = {act["proposition"]: act for act in reversed(acts) if act["locution"] in place}
+    nodes = [node for node in layer.nodes if node.role is Role.PROPOSITION]
+    few = (len(nodes) - len(acted)) * len(spoken) <= _COMPARISONS
+    said = {row["id"]: _words(row["words"]) for row in spoken} if few else {}
     rows = []
-    for node in layer.nodes:
-        if node.role is Role.PROPOSITION:
-            derived = bool(node.properties.get("derived"))
-            own = node.properties.get("locution") if derived else None
-            locution = own if own in place else anchor.get(node.id)
-            rows.append(
-                {"id": node.id, "text": node.text, "locution": locution, "derived": derived}
-            )
-    return sorted(rows, key=lambda row: place.get(row["locution"], len(place)))
+    for node in nodes:
+        locution: object = node.properties.get("locution")
+        if node.properties.get("derived") and locution in place:
+            anchor = "derived"
+        elif node.id in acted:
+            locution, anchor = acted[node.id]["locution"], acted[node.id]["origin"]
+        else:
+            locution, anchor = _most_alike(_words(node.text), said), "words"
+        found = {"locution": locution, "anchor": None if locution is None else anchor}
+        rows.append({"id": node.id, "text": node.text} | found)
+    return sorted(rows, key=lambda row: place.get(str(row["locution"]), len(place)))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
+
+
+def _most_alike(words: set[str], said: dict[str, set[str]]) -> str | None:
+    """By Dice's coefficient, if at least half of the words are shared."""
+    alike = {id: 2 * len(words & own) / (len(words) + len(own) or 1) for id, own in said.items()}
+    best = max(alike, key=alike.__getitem__, default=None)
+    return best if best is not None and alike[best] >= 0.5 else None
 
 
 def relations(layer: Layer, predictions: Sequence[Prediction]) -> list[Row]:

@@ -1,0 +1,113 @@
+"""The pages that sum up a corpus, on graphs whose answers are known and whose texts are odd."""
+
+import csv
+import json
+
+import pytest
+from browsing import ODD_TEXTS
+from playwright.sync_api import expect
+
+from support import nodeset
+
+FIRST, SECOND = "*Ana* <b>", "[Bo](/odd.png)"
+
+
+@pytest.fixture(scope="module")
+def odd(atlas, module_corpus, tmp_path_factory):
+    """A chain of five conflicts between two speakers, a discussion, and a brat text."""
+    folder = tmp_path_factory.mktemp("odd")
+    chain = nodeset(*ODD_TEXTS, related="CA")
+    (folder / "chain.json").write_text(
+        chain.replace("Speaker 0", FIRST).replace("Speaker 1", SECOND)
+    )
+    with (folder / "talk.csv").open("w", newline="", encoding="utf-8") as out:
+        posts = zip("abcde", ["", "", "b", "b", "d"], ODD_TEXTS, strict=True)
+        labels = ["Issue", "Issue", "Idea", "Idea", "Pro"]
+        rows = [(*post, label) for post, label in zip(posts, labels, strict=True)]
+        csv.writer(out).writerows(
+            [("id", "parent", "text", "label"), *rows, ("f", "b", "No", "Con")]
+        )
+    (folder / "essay.txt").write_text("Walruses **swim**.")
+    (folder / "essay.ann").write_text("T1\tClaim 0 17\tWalruses **swim**\n")
+    assert atlas.ingest(folder, module_corpus).documents == 3
+    return module_corpus
+
+
+def test_speakers_claims_gaps_and_hits_lead_to_their_maps(tab, odd):
+    tab.visit("speakers", corpus=odd)
+    pairs = [[FIRST, SECOND, "0", "2"], [SECOND, FIRST, "0", "2"]]
+    assert tab.cells("speaker relations") == pairs
+    expect(tab.part("figure", "frequent pairs")).to_contain_text(f"{FIRST} → {SECOND}")
+    tab.click_row("speaker relations", 1)
+    tab.shows(f"{SECOND} on {FIRST}")
+    assert tab.items("exchanges") == [f"{ODD_TEXTS[n]}\n→ {ODD_TEXTS[n - 1]}" for n in (1, 3)]
+    tab.press("Illocutions")
+    expect(tab.part("figure", "illocutions")).to_contain_text("100.0%")
+
+    tab.menu("Claims")
+    assert tab.items("supported") == [ODD_TEXTS[3]]
+    tab.press("Most contested")
+    assert set(ODD_TEXTS[:4]) <= set(tab.items("contested"))
+    with tab.answer("dialogue"):
+        tab.part("listing", "contested").get_by_text(ODD_TEXTS[2]).click()
+    assert (tab.address["document"], tab.address["node"]) == ("chain", "I2")
+
+    tab.menu("Gaps and balance")
+    assert tab.items("balance") == [ODD_TEXTS[3], ODD_TEXTS[2]]
+    tab.press("Issues with no idea")
+    assert tab.items("open issues") == [ODD_TEXTS[0]]
+    tab.press("Ideas with no argument")
+    assert tab.items("unargued ideas") == [ODD_TEXTS[2]]
+
+    tab.menu("Search")
+    tab.type("Words", "WALRUSES")
+    with tab.answer("layer"):
+        tab.part("listing", "hits").locator("mark").first.click()
+    assert "Claim Walruses **swim**" in tab.nodes("layer").values()
+
+
+def test_standing_and_patterns_are_run_and_explained(tab, odd):
+    tab.visit("standing", corpus=odd, document="chain")
+    tab.press("Find which claims stand")
+    expected = [f"{'OUT' if n % 2 else 'IN'} {text}" for n, text in enumerate(ODD_TEXTS)]
+    assert list(tab.nodes("attacks").values())[1:] == expected[1:]
+    tab.wait()
+    tab.click_node("attacks", "c4")
+    assert tab.items("chain") == [
+        f"{ODD_TEXTS[3]}\n↳ Its attacker is in: {ODD_TEXTS[4]}",
+        f"{ODD_TEXTS[4]}\n↳ Nothing attacks it.",
+    ]
+
+    tab.menu("Overview")
+    tab.press("Check a pattern")
+    tab.choose("Pattern", "ibis:")
+    tab.press("Run")
+    tab.shows("1 document done, with 1 finding")
+    tab.wait()
+    tab.press("Open “Overview”")
+    assert tab.cells("violations") == [["talk", "ibis", "1"]]
+    assert [row[1] for row in tab.cells("runs")] == ["patterns", "standing"]
+    tab.click_row("violations", 0)
+    tab.shows(f"Con “No” → Issue “{ODD_TEXTS[1]}”")
+
+
+def test_the_console_gives_tables_and_graphs_and_writes_nothing(tab, atlas, odd):
+    def run(cypher):
+        tab.main.get_by_role("textbox", name="Cypher").fill(cypher)
+        tab.press("Run")
+
+    tab.visit("cypher", corpus=odd, query="search")
+    tab.shows("This query needs: text")
+    tab.type("text", "walruses")
+    assert tab.cells("search")[0][:2] == [odd, "essay"]
+
+    tab.press("Type Cypher")
+    posts = "MATCH (:Argatlas:Document {corpus: $corpus, name: 'talk'})-->(:Layer)-->(post)"
+    run(f"{posts} MATCH path = (post {{id: 'e'}})-[:REPLIES_TO*]->() RETURN path")
+    assert set(tab.nodes("result").values()) == {f"Post {ODD_TEXTS[n]}" for n in (1, 3, 4)}
+    run("UNWIND [1, 'two', [3], {four: 4}, null] AS mixed RETURN mixed")
+    assert [row[0] for row in tab.cells("result")] == ["1", "two", "3", json.dumps({"four": 4}), ""]
+
+    run(f"{posts} SET post.text = 'changed'")
+    expect(tab.main.get_by_role("alert")).to_contain_text("read")
+    assert atlas.corpora.layer(odd, "talk").nodes[0].text == ODD_TEXTS[0]

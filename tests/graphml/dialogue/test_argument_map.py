@@ -1,0 +1,39 @@
+from dialogues import example
+from nodesets import layer_of, nodeset
+
+from argatlas.graphml.dialogue import argument_map
+
+
+def test_locutions_go_by_time_of_day_and_one_without_follows_its_transition():
+    nodes = [(name, "L", f"Ana : {name}") for name in ("late", "early", "then")]
+    starts = {"late": "2020-01-01 10:05:00", "early": "2021-06-06 10:00:00"}
+    content = nodeset(
+        [*nodes, ("t", "TA", "")],
+        [("early", "t"), ("t", "then")],
+        locutions=[{"nodeID": name, "start": start} for name, start in starts.items()],
+    )
+    spoken = argument_map.transcript(layer_of(content))
+    assert [row["words"] for row in spoken] == ["early", "then", "late"]
+
+
+def test_threads_without_times_keep_the_order_of_the_file():
+    nodes = [(name, "L", f"Ana : {name}") for name in "zyab"] + [("s", "TA", ""), ("t", "TA", "")]
+    layer = layer_of(nodeset(nodes, ["ys", "sz", "at", "tb"]))
+    assert [row["id"] for row in argument_map.transcript(layer)] == list("yzab")
+
+
+def test_a_proposition_without_an_illocution_is_placed_by_its_words_or_not_at_all():
+    nodes = [("l", "L", "Ana : we should plant limes"), ("far", "I", "taxes are high")]
+    layer = layer_of(nodeset([*nodes, ("near", "I", "the town should plant limes")]))
+    rows = argument_map.propositions(layer, argument_map.transcript(layer), [])
+    found = [(row["id"], row["locution"], row["anchor"]) for row in rows]
+    assert found == [("near", "l", "words"), ("far", None, None)]
+
+
+def test_an_undercutter_is_on_the_map_and_not_in_the_difference():
+    layer = example("four-day-week")
+    relations = argument_map.relations(layer, [])
+    inferences = {row["id"] for row in relations if row["label"] == "RA"}
+    assert [row["label"] for row in relations if row["target"] in inferences] == ["CA"]
+    pairs = argument_map.difference(relations, argument_map.propositions(layer, [], []))
+    assert len(pairs) == sum(len(row["sources"]) for row in relations) - 1
