@@ -1,0 +1,149 @@
+"""`argatlas review`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import argatlas
+from argatlas.cli import options, output
+
+app = typer.Typer(help="Accept, reject and relabel predictions.", no_args_is_help=True)
+
+Document = Annotated[str, typer.Argument(help="The document.")]
+OnlyDocument = Annotated[str | None, typer.Option("--document", help="Only this document.")]
+Prediction = Annotated[str, typer.Argument(help="The prediction's id, as `queue` shows it.")]
+Label = Annotated[str, typer.Argument(help="The right label.")]
+Layer = Annotated[str | None, typer.Option("--layer", help="The layer, where there are several.")]
+Run = Annotated[str, typer.Option("--run", help="The run that made the prediction.")]
+Reviewer = Annotated[str, typer.Option("--reviewer", help="Who decides, for the record.")]
+
+
+@app.command()
+def queue(
+    corpus: options.Corpus,
+    document: OnlyDocument = None,
+    layer: options.LayerName = None,
+    kind: Annotated[str | None, typer.Option(help="Only relation, illocution or post.")] = None,
+    limit: Annotated[int, typer.Option(help="The most rows.")] = 20,
+    as_json: options.Json = False,
+) -> None:
+    """List the predictions that nobody has decided on, the least certain first."""
+    with argatlas.connect() as atlas:
+        rows = atlas.review.queue(corpus, document, layer=layer, kind=kind, limit=limit)
+    brief = rows[["document", "prediction", "label", "score", "source", "target"]]
+    empty = "Nothing to review. `dialogue predict` and `classify predict` fill the queue."
+    output.print_rows(rows if as_json else brief, as_json, empty)
+
+
+@app.command()
+def accept(
+    document: Document,
+    prediction: Prediction,
+    corpus: options.Corpus,
+    layer: Layer = None,
+    run: Run = "latest",
+    reviewer: Reviewer = "",
+    as_json: options.Json = False,
+) -> None:
+    """Confirm a prediction."""
+    with argatlas.connect() as atlas:
+        decision = atlas.review.accept(
+            corpus, document, prediction, layer=layer, run=run, reviewer=reviewer
+        )
+    output.print_fields({"decision": decision}, as_json)
+
+
+@app.command()
+def reject(
+    document: Document,
+    prediction: Prediction,
+    corpus: options.Corpus,
+    layer: Layer = None,
+    run: Run = "latest",
+    reviewer: Reviewer = "",
+    as_json: options.Json = False,
+) -> None:
+    """Record that a prediction is wrong."""
+    with argatlas.connect() as atlas:
+        decision = atlas.review.reject(
+            corpus, document, prediction, layer=layer, run=run, reviewer=reviewer
+        )
+    output.print_fields({"decision": decision}, as_json)
+
+
+@app.command()
+def relabel(
+    document: Document,
+    prediction: Prediction,
+    label: Label,
+    corpus: options.Corpus,
+    layer: Layer = None,
+    run: Run = "latest",
+    reviewer: Reviewer = "",
+    as_json: options.Json = False,
+) -> None:
+    """Give a prediction another label."""
+    with argatlas.connect() as atlas:
+        decision = atlas.review.relabel(
+            corpus, document, prediction, label, layer=layer, run=run, reviewer=reviewer
+        )
+    output.print_fields({"decision": decision}, as_json)
+
+
+@app.command("label")
+def label_post(
+    document: Document,
+    post: Annotated[str, typer.Argument(help="The post's id.")],
+    label: Label,
+    corpus: options.Corpus,
+    layer: Layer = None,
+    reviewer: Reviewer = "",
+    as_json: options.Json = False,
+) -> None:
+    """Label a post of a discussion, with or without a prediction."""
+    with argatlas.connect() as atlas:
+        decision = atlas.review.label(corpus, document, post, label, layer=layer, reviewer=reviewer)
+    output.print_fields({"decision": decision}, as_json)
+
+
+@app.command()
+def undo(
+    document: Document,
+    decision: Annotated[str, typer.Argument(help="The decision's id, as `list` shows it.")],
+    corpus: options.Corpus,
+    as_json: options.Json = False,
+) -> None:
+    """Remove a decision."""
+    with argatlas.connect() as atlas:
+        atlas.review.undo(corpus, document, decision)
+    output.print_fields({"undone": decision}, as_json)
+
+
+@app.command("list")
+def list_decisions(
+    corpus: options.Corpus,
+    document: OnlyDocument = None,
+    layer: options.LayerName = None,
+    orphaned: Annotated[
+        bool, typer.Option("--orphaned", help="Only those whose nodes are gone or changed.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """List decisions, the newest first."""
+    with argatlas.connect() as atlas:
+        rows = atlas.review.decisions(corpus, document, layer=layer, orphaned=orphaned or None)
+    brief = rows[["document", "decision", "verdict", "label", "texts", "reviewer", "orphaned"]]
+    output.print_rows(rows if as_json else brief, as_json, "No decisions.")
+
+
+@app.command()
+def export(
+    corpus: options.Corpus,
+    out: Annotated[Path, typer.Option("--out", help="A .csv or .json file.")],
+    as_json: options.Json = False,
+) -> None:
+    """Write all decisions of a corpus to a file."""
+    with argatlas.connect() as atlas:
+        count = atlas.review.export(corpus, out)
+    output.print_fields({"decisions": count, "file": str(out)}, as_json)
