@@ -91,8 +91,8 @@ def run(
             raise
 
 
-def check(tx: neo4j.Transaction, cypher: str, parameters: Mapping[str, Any]) -> None:
-    """Raise `UsageError` unless the statement only reads this database. Nothing of it runs."""
+def check(tx: neo4j.Transaction, cypher: str, parameters: Mapping[str, Any]) -> neo4j.ResultSummary:
+    """What EXPLAIN says. Raises `UsageError` unless the statement only reads this database."""
     if mode := _MODE.match(cypher):
         cypher = cypher[: mode.start(1)] + " " * len(mode[1]) + cypher[mode.end(1) :]
     if _USE.search(_code(cypher)):
@@ -117,6 +117,7 @@ def check(tx: neo4j.Transaction, cypher: str, parameters: Mapping[str, Any]) -> 
         raise _refusal("opens transactions of its own", "Leave out IN TRANSACTIONS.")
     if _FUNCTION.search(code):
         refuse_functions(code, tx.run(_PLUGIN_FUNCTIONS).value())
+    return summary
 
 
 def refuse_functions(cypher: str, functions: Collection[str]) -> None:

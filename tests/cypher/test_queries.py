@@ -1,0 +1,273 @@
+"""The answer of each named query on the corpus of `debates`."""
+
+import re
+
+import debates
+import pytest
+from debates import rows
+
+from argatlas.cypher import guard
+from argatlas.cypher.library import named_queries
+
+
+@pytest.fixture(scope="module")
+def ask(atlas, module_corpus, tmp_path_factory):
+    debates.load(atlas, module_corpus, tmp_path_factory.mktemp("debates"))
+    atlas.standing.run(module_corpus)
+
+    def ask(name, columns, **parameters):
+        return rows(atlas.query(name, corpus=module_corpus, **parameters), columns)
+
+    return ask
+
+
+def test_corpora(atlas, module_corpus, ask):
+    table = atlas.query("corpora")
+    ours = table[table["corpus"] == module_corpus]
+    assert rows(ours, "kind documents nodes") == [
+        ("arg", 1, 16),
+        ("discussion", 1, 10),
+        ("iat", 2, 91),
+    ]
+
+
+def test_documents(ask):
+    assert ask("documents", "document kind links") == [
+        ("2024", "iat", 61),
+        ("essay", "arg", 15),
+        ("overlap", "iat", 53),
+        ("square", "discussion", 9),
+    ]
+
+
+def test_runs(ask):
+    assert ask("runs", "status results latest stale", task="dialogue") == [("complete", 2, 2, 0)]
+
+
+def test_contents(ask):
+    found = ask("contents", "role label nodes", document="square")
+    assert [row for row in found if isinstance(row[1], str)] == [
+        ("Post", "Idea", 3),
+        ("Post", "Con", 2),
+        ("Post", "Issue", 2),
+        ("Post", "Pro", 2),
+    ]
+
+
+def test_violating_documents(atlas, module_corpus, ask):
+    atlas.patterns.check(module_corpus, "iat")
+    atlas.patterns.check(module_corpus, "ibis")
+    # The sub-issue, and the con of a con.
+    assert ask("violating_documents", "document pattern violations") == [("square", "ibis", 2)]
+
+
+def test_document_graph_has_every_node_and_link(ask):
+    found = ask("document_graph", "source link target", document="square")
+    assert len({source["id"] for source, _, _ in found}) == 10
+    links = [(s["properties"]["id"], t["properties"]["id"]) for s, link, t in found if link]
+    assert (len(links), links[-1]) == (9, ("wind", "sails"))
+
+
+def test_neighbourhood(ask):
+    found = ask("neighbourhood", "id steps path", document="square", id="big")
+    assert [row[:2] for row in found] == [("big", 0), ("slow", 1), ("trees", 2)]
+    assert [n["properties"]["id"] for n in found[2][2]["nodes"]] == ["big", "slow", "trees"]
+
+
+def test_search_finds_every_kind_of_text_but_no_analysts_copy(atlas, module_corpus, ask):
+    assert sorted(rows(atlas.search("GIVE shade", module_corpus), "document id")) == [
+        *[("2024", "I3"), ("2024", "L3"), ("overlap", "I3"), ("overlap", "L3")],
+        ("square", "shade"),
+    ]
+    assert rows(atlas.search("fines", module_corpus), "document role") == [("essay", "Segment")]
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        ("shade give", ["shade"]),
+        ('"give shade"', ["shade"]),
+        ('"shade give"', []),
+        ("“shade give”", []),
+        ("shade OR birds", []),
+        ("-shade (give: \\", ["shade"]),
+        ("sha*", []),
+        ('=Wind "tears', ["wind"]),
+        ("", []),
+        ("&& !", []),
+    ],
+)
+def test_search_text_is_not_lucene_syntax(atlas, module_corpus, ask, text, ids):
+    assert list(atlas.search(text, module_corpus, role="post")["id"]) == ids
+
+
+def test_speakers_merge_spellings_and_count_shared_locutions_once(ask):
+    assert ask("speakers", "speaker locutions documents spellings") == [
+        ("Bo Fir", 5, 2, ["Bo Fir", "BoFir", "bo fir"]),
+        ("Ada Elm", 4, 2, ["Ada Elm"]),
+        ("Cy Oak", 4, 2, ["Cy Oak"]),
+    ]
+
+
+def test_speaker_relations(ask):
+    assert ask("speaker_relations", "speaker other supports attacks") == [
+        ("Cy Oak", "Bo Fir", 2, 1),
+        ("Ada Elm", "Bo Fir", 1, 1),
+        ("Bo Fir", "Bo Fir", 2, 0),
+        ("Cy Oak", "Cy Oak", 2, 0),
+        ("Bo Fir", "Ada Elm", 0, 1),
+        ("Bo Fir", "Cy Oak", 0, 1),
+    ]
+    assert ask("speaker_relations", "speaker_key other_key supports attacks", predicted=True) == [
+        ("bofir", "cyoak", 2, 0),
+        ("adaelm", "bofir", 0, 1),
+        ("cyoak", "bofir", 1, 0),
+    ]
+
+
+def test_speaker_exchanges(ask):
+    assert ask("speaker_exchanges", "relation text target", speaker="cy oak", other="BOFIR") == [
+        ("attacks", "limes drip on cars", "we should plant limes"),
+        ("supports", "stone stores heat", "limes give shade"),
+        ("supports", "stone stores heat", "the square is hot"),
+    ]
+
+
+def test_speaker_illocutions(ask):
+    found = ask("speaker_illocutions", "speaker illocution count share")
+    assert [row[1:] for row in found if row[0] == "Bo Fir"] == [
+        ("Asserting", 5, 5 / 9),
+        ("Disagreeing", 2, 2 / 9),
+        ("Arguing", 1, 1 / 9),
+        ("Default Illocuting", 1, 1 / 9),
+    ]
+    assert ask("speaker_illocutions", "speaker illocution count", predicted=True) == [
+        ("Ada Elm", "Pure Questioning", 2),
+        ("Bo Fir", "Arguing", 1),
+    ]
+
+
+def test_claims_supported(ask):
+    assert ask("claims_supported", "text supports attacks documents", limit=3) == [
+        ("we should plant limes", 3, 1, 2),
+        ("Fines should go.", 2, 1, 1),
+        ("Plant trees", 2, 1, 1),
+    ]
+
+
+def test_claims_contested(ask):
+    assert ask("claims_contested", "id") == [
+        (id,) for id in ("I2", "a1", "trees", "I5", "I11", "I12", "slow")
+    ]
+    assert ask("claims_contested", "id", predicted=True) == [
+        (id,) for id in ("a1", "trees", "I2", "sails", "slow")
+    ]
+
+
+def test_questions_unanswered(ask):
+    assert ask("questions_unanswered", "text speaker") == [("Who pays", "Ada Elm")]
+    assert ask("questions_unanswered", "id", predicted=True) == [("I1",)]
+
+
+def test_structures(ask):
+    found = ask("structures", "structure document id premise_ids conclusion_ids")
+    assert sorted(found) == [
+        ("convergent", "2024", "I2", ["I3", "I4", "I8"], []),
+        ("convergent", "square", "trees", ["shade", "birds"], []),
+        ("divergent", "2024", "I9", [], ["I3", "I4"]),
+        ("linked", "2024", "I2", ["I3", "I4"], []),
+        ("linked", "essay", "a1", ["a4", "a5"], []),
+        ("serial", "2024", "I3", ["I9"], ["I2"]),
+        ("serial", "2024", "I4", ["I9"], ["I2"]),
+        ("serial", "overlap", "I10", ["I9"], ["I9"]),
+        ("serial", "overlap", "I9", ["I10"], ["I10"]),
+    ]
+    assert ask("structures", "text premises", structure="linked")[1] == (
+        "Fines should go.",
+        ["They scare readers,", "and readers are what counts."],
+    )
+
+
+def test_structure_counts(ask):
+    assert ask("structure_counts", "structure count documents") == [
+        ("serial", 4, 2),
+        ("convergent", 2, 2),
+        ("linked", 2, 3),
+        ("divergent", 1, 1),
+    ]
+
+
+def test_circular_support(ask):
+    assert ask("circular_support", "document texts") == [
+        ("overlap", ["nothing beats oaks", "oaks are best"])
+    ]
+    assert ask("circular_support", "document ids", predicted=True) == [("2024", ["I3", "I5"])]
+
+
+def test_discussion_open_issues(ask):
+    assert ask("discussion_open_issues", "text") == [("Who waters?",)]
+
+
+def test_discussion_unargued_ideas(ask):
+    assert ask("discussion_unargued_ideas", "id unlabelled_replies") == [("sails", 1), ("pond", 0)]
+    assert ask("discussion_unargued_ideas", "id", predicted=True) == [("pond",)]
+
+
+def test_discussion_balance(ask):
+    assert ask("discussion_balance", "id pros cons balance", predicted=True) == [
+        ("trees", 2, 1, 1),
+        ("sails", 0, 1, -1),
+        ("pond", 0, 0, 0),
+    ]
+
+
+def test_discussion_summary(ask):
+    columns = "posts issues ideas pros cons balance unlabelled"
+    assert ask("discussion_summary", columns) == [(10, 2, 3, 2, 2, 0, 1)]
+
+
+def test_standing(ask):
+    assert ask("standing", "id text label depth because", document="essay")[:3] == [
+        ("a1", "Fines should go.", "in", 2, ["c1"]),
+        ("a2", "They bring in money,", "in", 0, []),
+        ("a3", "but collecting costs more.", "in", 0, []),
+    ]
+
+
+def test_standing_counts(ask):
+    assert ask("standing_counts", "document in out undecided defended") == [
+        ("overlap", 5, 1, 2, 0),
+        ("2024", 8, 1, 0, 1),
+        ("square", 7, 1, 0, 1),
+        ("essay", 5, 0, 0, 1),
+    ]
+
+
+def test_standing_chain_follows_an_undercutter_and_ends_in_a_circle(ask):
+    assert ask("standing_chain", "step text label", document="essay", id="a1") == [
+        (0, "Fines should go.", "in"),
+        (1, "reb", "out"),
+        (2, "but collecting costs more.", "in"),
+    ]
+    assert ask("standing_chain", "id because_id because_label", document="overlap", id="I11") == [
+        ("I11", "I12", "undecided"),
+        ("I12", "I11", "undecided"),
+    ]
+
+
+@pytest.mark.parametrize("query", named_queries().values(), ids=list(named_queries()))
+def test_a_query_passes_the_guard_and_scans_no_more_than_the_corpora(atlas, ask, query):
+    arguments = query.arguments({p.name: "any" for p in query.parameters if p.required})
+    if "document" in arguments:
+        arguments["document"] = "any"
+    assert query.description
+    assert query.cypher.rstrip().endswith(";")
+    with atlas._store.session() as session, session.begin_transaction() as tx:
+        summary = guard.check(tx, query.cypher, arguments)
+    scans = [
+        (step["operatorType"], step["args"]["Details"])
+        for _, step in guard.operators(summary.plan)
+        if "Scan" in step["operatorType"] and ":Corpus" not in step["args"]["Details"]
+    ]
+    assert "document" not in arguments or not scans
+    assert set(re.findall(r"\$(\w+)", query.cypher)) == set(arguments)
