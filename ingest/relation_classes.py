@@ -65,8 +65,6 @@ def _table_entries(rows: Iterable[Cells]) -> Iterator[tuple[str, str, str]]:
             words = [cell.casefold() for cell in cells[:2][::step]]
             if len(words) == 2 and _HEADING.fullmatch(words[0]) and _CLASS_HEADING.match(words[1]):
                 return _entries([(n, row[:2][::step]) for n, row in filled[index + 1 :]])
-    while filled and len(filled[0][1]) == 1:
-        del filled[0]
     return _entries(filled)
 
 
@@ -77,14 +75,17 @@ def _entries(rows: Iterable[Cells]) -> Iterator[tuple[str, str, str]]:
                 f"line {number} has {len(cells)} cells. Give one relation and its class on a "
                 "line, or put the header `relation,class` above them."
             )
-        # A relation whose class was left empty keeps its name.
-        yield f"line {number}", cells[0], cells[-1]
+        # One cell is a title, or a relation that keeps its name.
+        if len(cells) == 2:
+            yield f"line {number}", cells[0], cells[1]
 
 
 def _checked(entries: Iterable[tuple[str, str, str]]) -> dict[str, str]:
     classes: dict[str, tuple[str, str]] = {}
+    spellings: dict[str, str] = {}
     for place, name, label in entries:
         name, label = name.strip(), label.strip() or name.strip()
+        label = spellings.setdefault(label.casefold(), label)
         _, earlier = classes.setdefault(name.casefold(), (name, label))
         if earlier != label:
             raise InputError(f"{place}: {name!r} is in both {earlier!r} and {label!r}. Keep one.")

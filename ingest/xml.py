@@ -54,7 +54,7 @@ def parse(source: Source, options: ReadOptions, root: str) -> Element:
             raise InputError(f"cannot be read as {options.encoding}: {error}.") from None
     parser = etree.XMLParser(encoding=encoding, **_SAFE)
     try:
-        element = etree.fromstring(data, parser)
+        element: Element = etree.fromstring(data, parser)
     except etree.XMLSyntaxError:
         raise _refusal(parser) from None
     declarations = element.getroottree().docinfo.internalDTD

@@ -6,11 +6,13 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from argatlas.api.alignment_drawings import text_graph
 from argatlas.api.alignment_run import AlignmentRun
 from argatlas.api.base import Operations
 from argatlas.cypher import corpora, runs
 from argatlas.graphml.alignment.analysis import Settings, analyse
 from argatlas.graphml.alignment.findings import TextFindings, shared_findings
+from argatlas.graphml.alignment.trees import arg_forest, rst_forest, segments_of
 from argatlas.ingest import limits
 from argatlas.ingest.base import Source
 from argatlas.ingest.relation_classes import classes_of, read_classes
@@ -76,6 +78,15 @@ class Alignment(Operations):
             )
         newest = max(found, key=lambda record: record["finished"])
         return AlignmentRun(self._target, self._progress, newest)
+
+    def graph_dot(self, corpus: str, document: str, layer: str) -> str:
+        """One ARG or RST layer as DOT, encoded as in a run, but without needing one."""
+        [found] = self._pull(self._select(corpus, ("arg", "rst"), layer, [document]))
+        try:
+            forest = arg_forest(found) if found.kind == "arg" else rst_forest(found)
+        except InputError as error:
+            raise InputError(f"{document} cannot be drawn as a tree: {error}.") from None
+        return text_graph(forest, segments_of(found))
 
 
 def _classes(given: str | os.PathLike[str] | Mapping[str, object] | None) -> dict[str, str]:

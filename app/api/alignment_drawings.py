@@ -8,31 +8,32 @@ from collections.abc import Mapping, Sequence
 
 from argatlas.cypher.store import Row
 from argatlas.graphml.alignment.subgraphs import Closure
-from argatlas.graphml.alignment.texts import Text
+from argatlas.graphml.alignment.trees import Forest
 from argatlas.ingest.dot import quote
+from argatlas.model import Node
 
-_CHOSEN, _CHOSEN_LINE = "#cfe3f7", "#1f6fb5"
-_NEEDED, _NEEDED_LINE = "#fde3c5", "#b35c00"
-_LINE = "#666666"
+_CHOSEN, _CHOSEN_LINE = "#cfe5f7", "#1f83c4"
+_NEEDED, _NEEDED_LINE = "#fbd5b8", "#d55e00"
+_LINE = "#808790"
 _HEAD = """digraph {
   graph [rankdir=BT, fontname=Helvetica, ranksep=0.35, nodesep=0.3, pad=0.1%s];
-  node [fontname=Helvetica, fontsize=11, shape=box, style=filled, fillcolor=white, color="#666666"];
-  edge [fontname=Helvetica, fontsize=11, color="#666666", arrowsize=0.7];"""
+  node [fontname=Helvetica, fontsize=11, shape=box, style=filled, fillcolor=white, color="#808790"];
+  edge [fontname=Helvetica, fontsize=11, color="#808790", arrowsize=0.7];"""
 #: Of each kind (shapes, pairs, texts), a concept's box names this many.
 _NAMED = 3
 
 
-def text_graph(text: Text, theory: str, segments: int) -> str:
+def text_graph(forest: Forest, nodes: Sequence[Node], segments: int = 0) -> str:
     """Squares are segments and dots are structural vertices, as in the paper.
 
     The subgraph over `segments` is blue. If this layer has none, the smallest one that holds
     them is orange and dashed, with the segments that it needs.
     """
-    forest, closure = text.forests[theory], Closure(text.forests[theory])
+    closure = Closure(forest)
     inside = closure.vertices(segments) if segments.bit_count() > 1 else set()
     valid = not inside or closure.segments(segments) == segments
     line = _CHOSEN_LINE if valid else _NEEDED_LINE
-    lines = [_HEAD % ""]
+    lines = [_HEAD % ", ordering=in"]
     for v, vertex in enumerate(forest.vertices):
         if v >= forest.segments:
             colour = line if v in inside else _LINE
@@ -40,7 +41,7 @@ def text_graph(text: Text, theory: str, segments: int) -> str:
             look += f", tooltip={quote(vertex.kind.value)}"
         else:
             look = f"label={v + 1}, width=0.4, height=0.4"
-            look += f", tooltip={quote(text.segments[theory][v].text[:300])}"
+            look += f", tooltip={quote(nodes[v].text[:300])}"
             if segments >> v & 1:
                 look += f', fillcolor="{_CHOSEN}", color="{_CHOSEN_LINE}", penwidth=2'
             elif v in inside:
@@ -60,14 +61,16 @@ def hasse(concepts: Sequence[Row], forms: Mapping[str, str], chosen: str | None 
     """Concepts with reduced labels, the general above the specific."""
     shown = {concept["concept"] for concept in concepts}
     # Curved edges and a full search for few crossings take minutes on hundreds of concepts.
-    quick = ", splines=line, mclimit=0.2, nslimit=1, ranksep=1.5" if len(shown) > 100 else ""
-    lines = [_HEAD % quick, '  node [style="filled,rounded"];', "  edge [dir=none];"]
+    quick = ", splines=line, mclimit=0.2, nslimit=1, ranksep=1.5"
+    # Frequent concepts are often unconnected, and would all stand in one long row.
+    layout = quick if len(shown) > 100 else ', ranksep=0.5, pack=12, packmode="graph"'
+    lines = [_HEAD % layout, '  node [style="filled,rounded"];', "  edge [dir=none];"]
     for concept in concepts:
         look = f"label={quote(_label(concept, forms))}"
         if concept["concept"] == chosen:
             look += f', fillcolor="{_CHOSEN}", color="{_CHOSEN_LINE}", penwidth=2'
         elif any(name not in forms for name in concept["local_intent"]):
-            look += ', fillcolor="#fcf3c8"'
+            look += ', fillcolor="#faf0a8"'
         lines.append(f"  {concept['concept']} [{look}];")
         lines += [f"  {concept['concept']} -> {up};" for up in concept["uppers"] if up in shown]
     return "\n".join([*lines, "}", ""])

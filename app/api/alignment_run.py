@@ -113,9 +113,14 @@ class AlignmentRun(Operations):
         return self._frame("concepts", min_support=min_support)
 
     def segments(self, document: str) -> pd.DataFrame:
-        """A text's segments as the run read them: `position` and `text`."""
-        nodes = self._text(document).segments["arg"]
-        return frame([{"position": i, "text": node.text} for i, node in enumerate(nodes, 1)])
+        """A text's segments as the run read them, with their ids in both layers."""
+        both = zip(*self._text(document).segments.values(), strict=True)
+        return frame(
+            [
+                {"position": position, "text": arg.text, "arg_id": arg.id, "rst_id": rst.id}
+                for position, (arg, rst) in enumerate(both, 1)
+            ]
+        )
 
     def graph_dot(
         self, document: str, theory: Literal["arg", "rst"], segments: Collection[int] = ()
@@ -126,7 +131,8 @@ class AlignmentRun(Operations):
             raise UsageError(f"The theory is 'arg' or 'rst', not {theory!r}.")
         if outside := [position for position in segments if not 1 <= position <= len(text)]:
             raise UsageError(f"{document!r} has the segments 1 to {len(text)}, not {outside[0]}.")
-        return drawings.text_graph(text, theory, sum(1 << int(p) - 1 for p in set(segments)))
+        chosen = sum(1 << int(position) - 1 for position in set(segments))
+        return drawings.text_graph(text.forests[theory], text.segments[theory], chosen)
 
     def hasse_dot(self, *, min_support: int = 1, around: str | None = None, steps: int = 1) -> str:
         """The Hasse diagram as DOT: all of it, or up to `steps` above and below one concept."""

@@ -149,6 +149,11 @@ def test_a_graph_shows_the_subgraph_or_what_it_would_need(run):
     assert marked("rst", "dashed") == ["v1", "v1 -> v0", "v2 -> v1"]
 
 
+def test_a_layer_is_drawn_without_a_run(atlas, run):
+    dot = atlas.alignment.graph_dot(run.corpus, "lonely", "arg")
+    assert re.findall(r"v\d -> .*", dot) == ['v1 -> v0 [label=" sup "];']
+
+
 def test_the_exported_context_is_read_by_concepts(run, cli, tmp_path):
     called = cli("align", "-c", run.corpus, "--run", "latest", "--out", tmp_path, "--json")
     assert sorted(called.json["files"]) == sorted(map(str, tmp_path.iterdir()))

@@ -19,6 +19,7 @@ CLEAN = "evidence,support\nevaluation-s,support\nlist,größer\n"
         ("m.csv", "Classes, second draft\n\nRELATION,Coarse class\n" + CLEAN),
         ("m.csv", "Classes\n\n" + CLEAN.replace(",", " , ").replace("\n", ",\n")),
         ("m.csv", "class,relation\nsupport,evidence\nsupport,evaluation-s\ngrößer,list"),
+        ("m.csv", CLEAN.replace("-s,support", "-s,Support") + "means,\n"),
         ("m.tsv", CLEAN.replace(",", "\t")),
         ("m.txt", "# coarse, fine\n" + CLEAN.replace(",", " -> ")),
         ("m.txt", CLEAN.replace(",", "   ")),

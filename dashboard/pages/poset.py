@@ -1,0 +1,166 @@
+"""An alignment run as a whole: its counts and cases, the Hasse diagram and what follows from it."""
+
+import io
+import tempfile
+import zipfile
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from argatlas import AlignmentRun
+from argatlas.dashboard import address
+from argatlas.dashboard.pages import poset_findings
+from argatlas.dashboard.pages.alignment_reading import Reading
+from argatlas.dashboard.palette import BLUE, GREY, PAPER, YELLOW
+from argatlas.dashboard.view import Nothing, View
+from argatlas.dashboard.widgets import (
+    Item,
+    Key,
+    counts,
+    download,
+    drawing,
+    heading,
+    listing,
+    notice,
+    passages,
+    records,
+    text,
+)
+
+#: The diagram opens with about so many concepts, and draws no more than the second number.
+_OPENING, _MOST_DRAWN = 16, 150
+_LISTED = 200
+_KEYS = [Key("Introduces a pair", YELLOW), Key("Only shapes or texts", PAPER)]
+
+
+def page(view: View) -> None:
+    run_side, files_side = st.columns([2, 3], vertical_alignment="bottom")
+    with run_side:
+        run = view.run("align", latest=False)
+    if run is None:
+        raise Nothing("This corpus has not been aligned yet.", "run", task="align")
+    reading = Reading(view, run)
+    with files_side:
+        label = "Context (cxt, CSV), poset (DOT, SVG) and all tables"
+        download(label, partial(_archive, reading.run), "alignment", ".zip")
+    _summary(reading.run)
+    parts = {"Diagram": _diagram, **poset_findings.PARTS}
+    shown = address.choice("Show", list(parts), "show", buttons=True, label_visibility="collapsed")
+    parts[shown](reading)
+
+
+def _summary(run: AlignmentRun) -> None:
+    summary = run.summary
+    figures = {
+        "Texts": summary["texts"],
+        "Size bound": summary["max_segments"] or "none",
+        "ARG singletons": summary["arg_singletons"],
+        "RST singletons": summary["rst_singletons"],
+        "Pairs": summary["pairs"],
+        "In several texts": summary["pairs_support_gt_1"],
+        "Concepts": summary["aoc_concepts"],
+        "Cover edges": summary["aoc_cover_edges"],
+    }
+    if summary["lattice_concepts"]:
+        figures["Full lattice"] = summary["lattice_concepts"]
+    if summary["min_support"] > 1:
+        figures["Least support"] = summary["min_support"]
+    counts(figures)
+    cases = " · ".join(f"{case}: {count:,}" for case, count in summary["cases"].items())
+    text(f"Pairs by case — {cases}", "muted")
+    for warning in summary["warnings"]:
+        notice(warning, "warning")
+    if skipped := summary["skipped"]:
+        with st.expander(f"Documents left out ({len(skipped):,})"):
+            passages(f"{each['document']}: {each['reason']}" for each in skipped[:_LISTED])
+
+
+def _diagram(reading: Reading) -> None:
+    concepts = {row["concept"]: row for row in records(reading.table("concepts"))}
+    supports = [row["support"] for row in concepts.values()]
+    support_side, concept_side, around_side = st.columns([2, 2, 2], vertical_alignment="bottom")
+
+    def described(name: str) -> str:
+        row = concepts[name]
+        return f"{name} · {', '.join([*row['local_intent'], *row['local_extent']][:4])}"
+
+    with concept_side:
+        chosen = address.choice("Concept", list(concepts), "concept", format_func=described)
+    with around_side:
+        around = address.toggle("Only around this concept", "around")
+    with support_side:
+        if around:
+            steps = int(address.slider("Steps up and down", "steps", 1, 5, 1))
+            dot = reading.dot("hasse_dot", around=chosen, steps=steps)
+        else:
+            opening = supports[:_OPENING][-1]
+            least = address.slider("Least support", "support", 1, max(2, supports[0]), opening)
+            dot = reading.dot("hasse_dot", min_support=int(least))
+    drawn = dot.count(" [label=")
+    diagram_side, concept_panel = st.columns([5, 2])
+    with diagram_side:
+        if drawn > _MOST_DRAWN:
+            notice(f"{drawn:,} concepts are too many to read. Narrow them, or download the poset.")
+        elif not drawn:
+            notice("No concept has so many texts.")
+        else:
+            pick = partial(_put, "concept")
+            drawing(dot, "hasse", keys=_KEYS, height=540, chosen=chosen, on_pick=pick)
+            text(
+                f"{drawn:,} of {len(concepts):,} concepts. The texts of a concept have all that "
+                "it introduces, and all that the concepts above it do.",
+                "muted",
+            )
+    with concept_panel:
+        _concept(reading, chosen, concepts[chosen]["local_intent"], concepts[chosen]["extent"])
+
+
+def _concept(reading: Reading, name: str, attributes: list[str], extent: list[str]) -> None:
+    heading(f"Concept {name}")
+    forms = {row["shape"]: row["form"] for row in records(reading.table("shapes"))}
+    items = [
+        Item(
+            attribute,
+            "  ~  ".join(forms[shape] for shape in attribute.split("~")),
+            attribute,
+            colour=GREY if attribute in forms else YELLOW,
+        )
+        for attribute in attributes[:_LISTED]
+    ]
+
+    def open_attribute(attribute: str) -> None:
+        if attribute in forms:
+            address.put(show="Shapes", shape=attribute)
+        else:
+            address.put(show="Pairs", pair=attribute, case=None)
+
+    text(f"Shapes and pairs that it introduces ({len(attributes):,})", "strong")
+    if items:
+        listing(items, "intent", height=230 if len(items) > 3 else None, on_pick=open_attribute)
+    text(f"Its texts ({len(extent):,})", "strong")
+    texts = [Item(document, document, colour=BLUE) for document in extent[:_LISTED]]
+    if document := listing(texts, "extent", height=230 if len(texts) > 5 else None):
+        # The text opens at the concept's first pair or, without one, at its first shape.
+        first = sorted(attributes, key=lambda attribute: attribute in forms)[:1]
+        filters = {"shape" if attribute in forms else "pair": attribute for attribute in first}
+        found = reading.table("occurrences", document=document, **filters)["segments"]
+        reading.open_text(document, found.iloc[0] if first else ())
+
+
+def _put(name: str, value: str) -> None:
+    address.put(**{name: value})
+
+
+def _archive(run: AlignmentRun) -> bytes:
+    packed = io.BytesIO()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
+        exported = run.export(folder)
+        for path in map(Path, exported["files"]):
+            archive.write(path, path.name)
+        if exported["warnings"]:
+            archive.writestr("warnings.txt", "\n".join(exported["warnings"]))
+    return packed.getvalue()
