@@ -112,7 +112,7 @@ class Classify(Operations):
         *,
         methods: str | Sequence[str] | None = None,
         settings: str | Sequence[str] | None = None,
-        steps: Sequence[int] | None = None,
+        steps: int | Sequence[int] | None = None,
         seeds: int = 3,
         model: str | PathLike[str] | None = None,
         pattern: str | PathLike[str] | None = None,
@@ -137,7 +137,7 @@ class Classify(Operations):
         asked: dict[str, Any] = {
             "methods": choose("method", methods or "all", METHODS),
             "settings": choose("setting", settings or SETTINGS[0], SETTINGS),
-            "steps": sorted(set(steps or STEPS)),
+            "steps": [steps] if isinstance(steps, int) else sorted(set(steps or STEPS)),
             "pattern": None if pattern is None else load_pattern(pattern),
         }
         options = {"first_order": first_order, "paper_sizes": paper_sizes}

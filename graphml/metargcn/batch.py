@@ -10,6 +10,9 @@ from torch import Tensor
 
 from argatlas.graphml.metargcn.discussion import UNKNOWN
 
+# Past this size, a product for each task is cheaper than a copy of its weights for each tile.
+_COPIED_WEIGHTS = 8192
+
 
 @dataclass(frozen=True, slots=True)
 class Graph:
@@ -45,7 +48,8 @@ class Batch:
         self.tile = self.sizes[0] if even else max(32, sum(self.sizes) // 64)
         tiles = torch.tensor([-(-size // self.tile) for size in self.sizes])
         self.starts: list[int] = ((tiles.cumsum(0) - tiles) * self.tile).tolist()
-        self.rows = int(tiles.sum()) * self.tile
+        self._spans: list[int] = (tiles * self.tile).tolist()
+        self.rows = sum(self._spans)
         self.tile_task = torch.repeat_interleave(tiles).to(device)
         #: [rows]
         self.task = self.tile_task.repeat_interleave(self.tile)
@@ -75,7 +79,12 @@ class Batch:
 
     def linear(self, x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
         """[rows, out] from x [rows, in], weight [tasks, in, out] and bias [tasks, out]."""
-        out = torch.bmm(x.view(len(self.tile_task), self.tile, -1), self._by_tile(weight))
+        tiles = len(self.tile_task)
+        if tiles > self.tasks and weight.shape[1:].numel() > _COPIED_WEIGHTS:
+            products = zip(x.split(self._spans), weight.unbind(), strict=True)
+            out = torch.cat([rows @ own for rows, own in products]).view(tiles, self.tile, -1)
+        else:
+            out = torch.bmm(x.view(tiles, self.tile, -1), self._by_tile(weight))
         if bias is not None:
             out = out + self._by_tile(bias).unsqueeze(1)
         return out.view(self.rows, -1)

@@ -68,7 +68,7 @@ class Featuriser:
         types += [len(labels) + upwards for upwards in types]
         headings = embed(self.encoder, [heading(text) for text in texts], progress)
         columns = [self._meaning(embedded, headings, links), _place(layer, links), _form(texts)]
-        own = wording(texts, embedded, self.recipe.components)
+        own = wording(texts, embedded, links, self.recipe.components)
         return _typed(
             torch.cat(columns, 1), torch.cat([links, links.flip(0)], 1), types, links, own
         )

@@ -11,22 +11,30 @@ from scipy.sparse.linalg import LinearOperator, svds
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 from torch import Tensor
 
-_MEANING = 0.35
+# The weight of each kind of likeness beside that of the n-grams.
+_SHORT_WORDS, _SIBLINGS, _MEANING = 0.63, 0.39, 0.35
 # No component's sum of squares is larger, which keeps one inner rate stable at any size.
 _MAX_ENERGY = 16.0
 _EXACT_UP_TO = 1500
 
 
-def wording(texts: Sequence[str], embedded: Tensor, components: int) -> Tensor:
-    """[posts, components]: principal components of character n-grams and embeddings.
+def wording(texts: Sequence[str], embedded: Tensor, links: Tensor, components: int) -> Tensor:
+    """[posts, components]: principal components of what makes two posts alike.
+
+    That is their character n-grams, their short words (negations and connectives, in any language
+    that has spaces), their embeddings, and a common parent.
 
     A linear model that starts from zero depends only on the inner products between posts, so with
     no more posts than components these few columns stand exactly for all the n-grams.
     """
-    grams = HashingVectorizer(
-        analyzer="char_wb", ngram_range=(2, 5), n_features=2**16, alternate_sign=False, norm=None
-    ).transform(texts)
-    grams = TfidfTransformer(sublinear_tf=True).fit_transform(grams)
+    reply, parent = links.numpy()
+    parents = scipy.sparse.csr_matrix((np.ones(len(reply)), (reply, parent)), [len(texts)] * 2)
+    kinds = [
+        _tfidf(texts, analyzer="char_wb", ngram_range=(2, 5)),
+        _SHORT_WORDS * _tfidf(texts, token_pattern=r"\b\w{1,4}\b|[?!]"),
+        _SIBLINGS * parents,
+    ]
+    grams = scipy.sparse.hstack(kinds, format="csr")
     meaning = _MEANING * embedded.double().numpy()
     if len(texts) <= max(_EXACT_UP_TO, components):
         products = (grams @ grams.T).toarray() + meaning @ meaning.T
@@ -49,3 +57,8 @@ def wording(texts: Sequence[str], embedded: Tensor, components: int) -> Tensor:
     scaled = axes[:, kept] * np.sqrt(energy[kept].clip(0, _MAX_ENERGY))
     coordinates[:, : len(kept)] = torch.from_numpy(scaled)
     return coordinates
+
+
+def _tfidf(texts: Sequence[str], **terms: object) -> scipy.sparse.csr_matrix:
+    counter = HashingVectorizer(n_features=2**16, alternate_sign=False, norm=None, **terms)
+    return TfidfTransformer(sublinear_tf=True).fit_transform(counter.transform(texts))

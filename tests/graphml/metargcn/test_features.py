@@ -22,7 +22,8 @@ def test_thinning_removes_its_share_of_the_links_and_no_post():
 def test_a_large_discussion_gets_the_components_that_a_small_one_would(monkeypatch, alike):
     texts = ["Yes" if alike else node.text for node in deliberation("park", 10).nodes]
     embedded = embed(tiny_encoder(), texts)
-    exact = wording.wording(texts, embedded, 2)
+    links = torch.tensor([[] if alike else [1, 2, 3], [] if alike else [0, 1, 1]]).long()
+    exact = wording.wording(texts, embedded, links, 2)
     monkeypatch.setattr(wording, "_EXACT_UP_TO", 0)
-    iterated = wording.wording(texts, embedded, 2)
+    iterated = wording.wording(texts, embedded, links, 2)
     torch.testing.assert_close(iterated @ iterated.T, exact @ exact.T, atol=1e-2, rtol=0)

@@ -28,18 +28,19 @@ def graph(method, layer):
     return made.graph(layer)
 
 
+@pytest.mark.parametrize("width", [5, 600])
 @pytest.mark.parametrize("method", ["gcn", "paper", "argatlas"])
-def test_each_task_gets_what_the_stock_layer_gives_with_its_weights(method):
+def test_each_task_gets_what_the_stock_layer_gives_with_its_weights(method, width):
     torch.manual_seed(0)
     layers = [deliberation("park", 12), discussion("a b c"), discussion("q a>q b>q c>a>b d>c>q")]
     graphs = [graph(method, layer) for layer in layers]
     batch, features = Batch(graphs), graphs[0].x.size(1)
     assert len(batch.tile_task) > batch.tasks
     if method == "gcn":
-        stock, ours = GCNConv(features, 5), TaskGCNConv(features, 5)
+        stock, ours = GCNConv(features, width), TaskGCNConv(features, width)
         edges = [(torch.cat([g.links, g.links.flip(0)], 1),) for g in graphs]
     else:
-        stock, ours = RGCNConv(features, 5, 8), TaskRGCNConv(features, 5, 8)
+        stock, ours = RGCNConv(features, width, 8), TaskRGCNConv(features, width, 8)
         edges = [(g.edge_index, g.edge_type) for g in graphs]
     weights = {name: torch.randn(3, *w.shape) for name, w in stock.named_parameters()}
     together = batch.unpack(functional_call(ours, weights, (batch.x, batch)))
