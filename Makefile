@@ -9,9 +9,10 @@ INSTALL := $(BIN)/python -m pip install --no-compile --config-settings editable_
 demo: install
 	$(BIN)/argatlas demo
 
-test: lint
+test: lint .venv/arguebuf
 	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null || $(BIN)/playwright install chromium
-	$(BIN)/pytest
+	PYTHONPATH=.venv/arguebuf $(BIN)/pytest -q tests/ingest -k arguebuf
+	$(BIN)/pytest -k 'not arguebuf'
 
 lint: install
 	$(BIN)/ruff check .
@@ -22,6 +23,10 @@ lint: install
 install: .venv/dependencies
 	@find $(SOURCE) -type f -not -path '*/__pycache__/*' | sort > .venv/files.now
 	@cmp -s .venv/files.now .venv/files || { $(INSTALL) --quiet --no-deps -e . && cp .venv/files.now .venv/files; }
+
+# It reads our exports in tests. It needs older lxml and protobuf than we do, so it lies apart.
+.venv/arguebuf: | .venv/dependencies
+	$(BIN)/python -m pip install --quiet --no-compile --no-warn-conflicts --target $@ arguebuf==2.7.2
 
 .venv/dependencies: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

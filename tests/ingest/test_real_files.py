@@ -84,7 +84,7 @@ def test_no_analyst_of_qt30_is_a_speaker(shared):
 
 
 @pytest.mark.parametrize("folder", ["aif", "xaif", "ova2", "arggraph", "brat"])
-def test_other_tools_read_the_exports(shared, folder):
+def test_arguebuf_and_xaif_read_the_exports(shared, folder):
     arguebuf, xaif = pytest.importorskip("arguebuf"), pytest.importorskip("xaif")
     for _, layer in layers(shared / "formats" / folder):
         plain, extended = (
