@@ -122,9 +122,9 @@ def cut(turn: str) -> Iterator[tuple[int, str]]:
     """
     ends = [m.end() for m in _SENTENCE_END.finditer(turn) if _ends_sentence(turn, m)]
     for start, end in pairwise([0, *ends, len(turn)]):
-        while sound := _SOUND.match(turn, start):
+        while sound := _SOUND.match(turn, start, end):
             start = sound.end()
-        for first, last in pairwise([start, *_clauses(turn, start, end), max(start, end)]):
+        for first, last in pairwise([start, *_clauses(turn, start, end), end]):
             words = turn[first:last].split()
             # Speech recognition may give no punctuation at all.
             size = -(-len(words) // -(-len(words) // _MOST_WORDS)) if words else 1

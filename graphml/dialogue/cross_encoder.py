@@ -114,7 +114,7 @@ class CrossEncoder:
             return np.zeros((0, len(self.labels)))
         rows = self.tokenise(distinct)
         order = sorted(range(len(rows)), key=lambda i: len(rows[i]["input_ids"]))
-        found = {}
+        found: dict[tuple[str, str], NDArray[np.float32]] = {}
         with torch.inference_mode():
             for start in range(0, len(order), _PAIRS_PER_BATCH):
                 batch = order[start : start + _PAIRS_PER_BATCH]

@@ -179,7 +179,7 @@ def gold_warnings(unannotated: Sequence[str]) -> list[str]:
 
 
 def _ratio(above: NDArray[np.float64], below: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.divide(above, below, out=np.full(above.shape, np.nan), where=below > 0)
+    return above / np.where(below > 0, below, np.nan)
 
 
 def _interval(values: NDArray[np.float64]) -> list[float] | None:

@@ -7,6 +7,7 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import safetensors
@@ -43,14 +44,11 @@ def fine_tune(
     targets = torch.tensor([model.labels.index(label) for _, label in examples])
     batches = _batches([len(row["input_ids"]) for row in rows], settings)
     parameters = list(model.trained().values())
-    optimiser = torch.optim.AdamW(
-        [
-            {"params": [p for p in parameters if p.ndim > 1]},
-            {"params": [p for p in parameters if p.ndim <= 1], "weight_decay": 0.0},
-        ],
-        weight_decay=settings.weight_decay,
-        fused=True,
-    )
+    groups: list[dict[str, Any]] = [
+        {"params": [p for p in parameters if p.ndim > 1]},
+        {"params": [p for p in parameters if p.ndim <= 1], "weight_decay": 0.0},
+    ]
+    optimiser = torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
     scaler = torch.amp.GradScaler(model.device.type, enabled=model.mixed_precision)
     done = _resume(checkpoint, model, optimiser, scaler) if checkpoint.exists() else 0
     # In a single epoch no example comes twice, and on a CPU dropout takes a third of the time.

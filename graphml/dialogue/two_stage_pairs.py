@@ -20,7 +20,7 @@ from sklearn.feature_extraction.text import HashingVectorizer
 
 from argatlas.graphml.dialogue.metric import NONE, Ends
 from argatlas.graphml.dialogue.nodeset import Nodeset, gold, is_annotated
-from argatlas.model import Layer, Prediction
+from argatlas.model import Layer, LimitError, Prediction
 
 #: The head and the tail of a pair, each with its context (section 3.2 of the paper).
 Texts: TypeAlias = tuple[str, str]
@@ -28,6 +28,8 @@ Example: TypeAlias = tuple[Texts, str]
 
 _SCHEMES = {"RA": "Default Inference", "CA": "Default Conflict", "MA": "Default Rephrase"}
 _LOCUTIONS_PER_PROPOSITION = 3
+#: The most propositions whose pairs are all looked at. QT30 has 287 in its largest nodeset.
+_MOST_PROPOSITIONS = 500
 _WORDS = HashingVectorizer(token_pattern=r"\w+", binary=True, alternate_sign=False)
 
 
@@ -36,6 +38,12 @@ class Pairs:
 
     def __init__(self, layer: Layer, window: int) -> None:
         nodeset = Nodeset.of(layer)
+        if len(nodeset.propositions) > _MOST_PROPOSITIONS and not (window and nodeset.transitions):
+            raise LimitError(
+                f"{layer.document} has {len(nodeset.propositions)} propositions, and all pairs are "
+                f"classified for at most {_MOST_PROPOSITIONS}. Split it, or use a model with a "
+                "window on a dialogue with transitions."
+            )
         self.window = window
         self.locutions = {
             x.id: f"{x.speaker}: {x.words}" if x.speaker else x.words for x in nodeset.locutions
@@ -73,11 +81,10 @@ class Pairs:
         """Pairs of a locution or a transition, and a proposition."""
         if not self.window:
             return list(product([*self.locutions, *self.transitions], self.propositions))
-        return [(x, p) for p, locutions in self._closest.items() for x in locutions] + [
-            (move, p)
-            for move, (earlier, _) in self.transitions.items()
-            for p in self._said[earlier]
-        ]
+        pairs: list[Ends] = [(x, p) for p, closest in self._closest.items() for x in closest]
+        for move, (earlier, _) in self.transitions.items():
+            pairs += [(move, p) for p in self._said[earlier]]
+        return pairs
 
     def anchors(self, relation: Prediction) -> list[str]:
         """The transitions that may anchor a relation."""

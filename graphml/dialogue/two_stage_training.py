@@ -52,7 +52,8 @@ def train(
     check_destination(out, TASK)
     stages = _stages(layers, settings)
     work = out.with_name(f"{out.name}.checkpoint")
-    records, files = {}, {}
+    records: dict[str, Any] = {}
+    files: dict[str, bytes] = {}
     try:
         folders = [work / f"{stage.name}-{_fingerprint(stage, settings)}" for stage in stages]
         for stage, folder in zip(stages, folders, strict=True):

@@ -19,7 +19,18 @@ from argatlas.graphml.encoder import locate
 from argatlas.graphml.patterns import load_pattern
 from argatlas.graphml.patterns.violations import violations
 from argatlas.ingest.predicted import as_predicted
-from argatlas.model import Decision, InputError, Layer, Link, ModelError, UsageError, silent
+from argatlas.model import (
+    Decision,
+    InputError,
+    Layer,
+    LimitError,
+    Link,
+    ModelError,
+    Node,
+    Role,
+    UsageError,
+    silent,
+)
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -111,6 +122,12 @@ def test_a_window_limits_the_pairs_and_zero_takes_all():
     assert len(Pairs(layer, 0).illocutions()) == (13 + 12) * 12
     chain_of_21 = example("night-bus")
     assert len(Pairs(chain_of_21, 2).relations()) == 2 * (20 + 19)
+
+
+def test_all_pairs_are_refused_past_the_limit():
+    nodes = [Node(str(n), "I", Role.PROPOSITION, f"claim {n}") for n in range(501)]
+    with pytest.raises(LimitError, match="501 propositions"):
+        Pairs(Layer("essay", "iat", "aif", nodes), 2)
 
 
 def test_an_anchored_relation_comes_with_its_locutions_and_propositions():
