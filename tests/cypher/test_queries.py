@@ -1,10 +1,12 @@
 """The answer of each named query on the corpus of `debates`."""
 
+import json
 import re
 
 import debates
 import pytest
 from debates import rows
+from nodesets import nodeset
 
 from argatlas.cypher import guard
 from argatlas.cypher.library import named_queries
@@ -107,6 +109,13 @@ def test_speakers_merge_spellings_and_count_shared_locutions_once(ask):
         ("Ada Elm", 4, 2, ["Ada Elm"]),
         ("Cy Oak", 4, 2, ["Cy Oak"]),
     ]
+
+
+def test_speakers_tell_reported_speech_apart(atlas, corpus, tmp_path):
+    nodes = [("1", "L", "Ada : Bo said no"), ("2", "YA", "Asserting"), ("3", "L", "Bo : no")]
+    (tmp_path / "d.json").write_text(json.dumps(nodeset(nodes, ["12", "23"])))
+    atlas.ingest(tmp_path, corpus)
+    assert rows(atlas.query("speakers", corpus=corpus), "speaker quoted") == [("Ada", 0), ("Bo", 1)]
 
 
 def test_speaker_relations(ask):
