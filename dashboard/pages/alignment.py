@@ -155,8 +155,9 @@ def _verdict(reading: Reading, sides: Sides, chosen: Sequence[int]) -> None:
         pairs = records(reading.table("pairs", shape=sides["arg"]["shape"]))
         for pair in (pair for pair in pairs if pair["rst"] == sides["rst"]["shape"]):
             message += (
-                f". They align in {pair['support']} of the {pair['arg_support']} texts with the "
-                f"first and of the {pair['rst_support']} with the second (case {pair['case']})"
+                f". Texts with this pair: {pair['support']}; with {pair['arg']}: "
+                f"{pair['arg_support']}; with {pair['rst']}: {pair['rst_support']} "
+                f"(case {pair['case']})"
             )
         notice(f"{message}.", "success")
     elif sides:

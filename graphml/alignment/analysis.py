@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -93,6 +95,19 @@ def _relation_names(text: Text) -> set[str]:
     )
 
 
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Pauses the collector, which would walk the growing results again and again for no cycle."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@uncollected()
 def analyse(
     layers: Iterable[Layer],
     settings: Settings = Settings(),

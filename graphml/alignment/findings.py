@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from argatlas.graphml.alignment.analysis import Analysis
+from argatlas.graphml.alignment.analysis import Analysis, uncollected
 from argatlas.graphml.alignment.relations import correspondences
 from argatlas.graphml.alignment.subgraphs import Closure, whole_form
 from argatlas.graphml.alignment.texts import THEORIES, Text
@@ -21,6 +21,7 @@ def _to_shared(type: str, id: str) -> Tie:
     return Tie(type, ToFinding(id, shared=True))
 
 
+@uncollected()
 def shared_findings(analysis: Analysis) -> list[Finding]:
     """Shapes, pairs, concepts and implications."""
     return [*_shapes(analysis), *_pairs(analysis), *_concepts(analysis), *_implications(analysis)]

@@ -47,7 +47,7 @@ def test_a_text_shows_an_alignment_in_both_graphs_or_what_keeps_it_from_one(tab,
     tab.shows("RST needs segment 2 to connect them.")
     assert (coloured(tab, "ARG", BLUE), coloured(tab, "RST", VERMILION)) == (["1", "3"], ["2"])
     tab.click_node("graph-RST", "v1")
-    tab.shows("They align in 1 of the 1 texts with the first and of the 3 with the second (case g)")
+    tab.shows("Texts with this pair: 1; with A4: 1; with R3: 3 (case g)")
     assert tab.address["segments"] == "1,2,3"
     click_item(tab, "segments", ODD_TEXTS[0])
     tab.shows("ARG needs segment 1 to connect them.")
