@@ -6,6 +6,7 @@ from importlib import import_module
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from argatlas import ArgatlasError, Atlas
 from argatlas.dashboard import address, jobs, navigation
@@ -49,17 +50,18 @@ class Shell:
         st.set_page_config(f"{entry.title} · argatlas", _ICON, layout="wide")
         address.read()
         style()
-        top = st.sidebar.container()
+        top, busy = st.sidebar.container(), st.sidebar.container()
         top.html('<div class="aa-brand">argatlas</div>')
         st.html(f'<div class="aa-head"><h1>{entry.title}</h1><p>{entry.about}</p></div>')
         # A container of its own, so that a page's elements never pass for another page's.
         with st.container(key=f"page-{entry.name}"):
             try:
                 try:
-                    corpora = self._corpora()
-                    with top:
-                        corpus = _choose_corpus(corpora, entry)
+                    # Before anything is read, so that no job ends unseen in between.
+                    with busy:
                         jobs.watch()
+                    corpora = self._corpora()
+                    corpus = _choose_corpus(corpora, entry, top)
                 finally:
                     _menu(self.read_only)
                 view = View(self.atlas, corpus, self.read_only, corpora)
@@ -114,15 +116,16 @@ def _having(corpora: pd.DataFrame, kinds: tuple[str, ...]) -> list[str]:
     return [name for name, own in pairs if not kinds or set(own) & set(kinds)]
 
 
-def _choose_corpus(corpora: pd.DataFrame, entry: Entry) -> str:
-    names, asked = list(corpora["corpus"]), address.get("corpus")
+def _choose_corpus(corpora: pd.DataFrame, entry: Entry, place: DeltaGenerator) -> str:
+    names, asked = _having(corpora, ()), address.get("corpus")
     if not names:
         return ""
     if asked and asked not in names and entry.needs_corpus:
         notice(f"The store has no corpus “{asked}”, so this is another.", "warning")
     default = (_having(corpora, entry.kinds) or names)[0]
     own = ("document", "layer", "node", "run")
-    return str(address.choice("Corpus", names, "corpus", default=default, always=True, clears=own))
+    with place:
+        return address.choice("Corpus", names, "corpus", default=default, always=True, clears=own)
 
 
 def _menu(read_only: bool) -> None:

@@ -126,8 +126,10 @@ class View:
         """
         runs = self.runs
         runs = runs[(runs["task"] == task) & (runs["status"] == "complete")]
-        runs = runs[runs["evaluation"].astype(bool) == evaluation].set_index("run")
         asked = address.get("run")
+        # An evaluation's examples lead to a dialogue with that evaluation's predictions.
+        linked = (runs["run"] == asked) & (task == "dialogue") & (not evaluation)
+        runs = runs[(runs["evaluation"].astype(bool) == evaluation) | linked].set_index("run")
         if asked not in (None, "latest", *self.runs["run"]):
             notice(f"The corpus has no run {asked}. It may have been deleted.", "warning")
         if runs.empty:

@@ -21,6 +21,7 @@ WITH layer LIMIT 1
 MATCH (layer)-[:HAS]->(a)-[link]->(b)
 RETURN a, link, b LIMIT 25"""
 _COMMON = ("Argatlas", "ArgatlasText", "Node")
+_TYPED = ("cypher", "parameters")
 _MODES = {"named": "Named queries", "typed": "Type Cypher"}
 _COLOURS = (palette.BLUE, palette.YELLOW, palette.GREEN, palette.VERMILION, palette.PURPLE)
 
@@ -76,7 +77,7 @@ def _named(view: View) -> tuple[str, dict[str, Any]] | None:
                 continue
             hint = "needed" if parameter["required"] else "" if default is None else str(default)
             about = parameter["description"].replace("$", r"\$")
-            if value := address.words(f"`{key}`", f"${key}", placeholder=hint, help=about):
+            if value := address.words(key, f"${key}", placeholder=hint, help=about):
                 given[key] = value
             elif parameter["required"]:
                 missing.append(f"{key} ({parameter['description']})")
@@ -92,16 +93,22 @@ def _named(view: View) -> tuple[str, dict[str, Any]] | None:
 
 
 def _typed(view: View) -> tuple[str, dict[str, Any]] | None:
+    def submit() -> None:
+        address.put(**{name: st.session_state[f"typed-{name}"] or None for name in _TYPED})
+
+    cypher, typed = asked = [address.get(name) or "" for name in _TYPED]
+    # Only another address fills the form anew, so a click in the result spares an unsent edit.
+    if st.session_state.get("typed") != asked or "typed-cypher" not in st.session_state:
+        shown = {"typed": asked, "typed-cypher": cypher or _EXAMPLE, "typed-parameters": typed}
+        st.session_state.update(shown)
     with st.form("cypher", border=False):
-        cypher = st.text_area("Cypher", address.get("cypher") or _EXAMPLE, height="content")
-        typed = st.text_input(
-            "Parameters, as JSON", address.get("parameters") or "", placeholder='{"limit": 5}'
-        )
+        st.text_area("Cypher", key="typed-cypher", height="content")
+        st.text_input("Parameters, as JSON", key="typed-parameters", placeholder='{"limit": 5}')
         with st.container(horizontal=True, vertical_alignment="center"):
-            if st.form_submit_button("Run", type="primary", icon=":material/play_arrow:"):
-                address.put(cypher=cypher, parameters=typed or None)
+            icon = ":material/play_arrow:"
+            st.form_submit_button("Run", on_click=submit, type="primary", icon=icon)
             text("$corpus is the chosen corpus. A query can only read, for 30 seconds.", "muted")
-    if not address.get("cypher"):
+    if not cypher:
         return None
     try:
         parameters = json.loads(typed.strip() or "{}")

@@ -80,7 +80,6 @@ def test_standing_and_patterns_are_run_and_explained(tab, odd):
 
     tab.menu("Overview")
     tab.press("Check a pattern")
-    tab.choose("Pattern", "ibis:")
     tab.press("Run")
     tab.shows("1 document done, with 1 finding")
     tab.wait()
