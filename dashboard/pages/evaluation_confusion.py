@@ -51,7 +51,9 @@ def confusion(view: View, run: str, part: str, cells: pd.DataFrame) -> None:
 
 def _matrix(cells: pd.DataFrame, labels: list[str]) -> alt.LayerChart:
     order, slanted = alt.Scale(domain=labels), len(labels) > 4
-    across = alt.Axis(orient="top", labelAngle=-40 if slanted else 0, labelOverlap=False)
+    across = alt.Axis(
+        orient="top", labelAngle=-40 if slanted else 0, labelOverlap=False, labelLimit=160
+    )
     base = alt.Chart(cells).encode(
         x=alt.X("predicted:N", title="Predicted", scale=order, axis=across),
         y=alt.Y("gold:N", title="Annotated", scale=order, axis=alt.Axis(labelLimit=160)),
