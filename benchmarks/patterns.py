@@ -3,7 +3,8 @@
     python benchmarks/patterns.py [--sizes 1000 10000 100000] [--store]
 
 Prints microseconds a post at each size, and the exponent of growth between the smallest and the
-largest size: 1 is linear, and 2 is quadratic. The baseline is the PWL test as the paper states it,
+largest size: 1 is linear, and 2 is quadratic. One baseline is a single pass over the links, which
+shows what the processor's caches alone add. The other is the PWL test as the paper states it,
 which recolours every node in every round. `--store` adds the commands' whole work, on the server
 that argatlas is set to use, in corpora that are deleted afterwards.
 """
@@ -85,9 +86,9 @@ def in_memory(size: int) -> dict[str, float]:
         "PWL, one tree": partial(pwl.classes, [tree]),
         "PWL, one thread": partial(pwl.classes, [thread]),
         "PWL, discussions of 100": partial(pwl.classes, many(size)),
-        "plain PWL, one tree": partial(plain_pwl, tree),
+        "baseline: listing the replies": tree.predecessors,
     }
-    return {name: seconds(work, 3 if size < 50_000 else 1) for name, work in cases.items()}
+    return {name: seconds(work, 3) for name, work in cases.items()}
 
 
 def with_store(size: int) -> dict[str, float]:
