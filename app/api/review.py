@@ -155,9 +155,9 @@ class Review(Operations):
             raise UsageError(f"There is no option {min(unknown)!r}.")
         content, by_id = self._find(corpus, document, str(prediction), options)
         chosen = by_id[str(prediction)]
-        targets = () if chosen.target is None else (chosen.target,)
+        targets: tuple[str, ...] = () if chosen.target is None else (chosen.target,)
         if chosen.targets_prediction:
-            relation = by_id[targets[0]]
+            relation = by_id[str(chosen.target)]
             targets = (*sorted(relation.sources), str(relation.target))
         decision = Decision(chosen.kind, chosen.sources, targets, verdict, chosen.label)
         if verdict == "relabel":

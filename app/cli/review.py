@@ -36,8 +36,10 @@ def queue(
     output.print_rows(rows if as_json else brief, as_json, empty)
 
 
-@app.command()
-def accept(
+@app.command("reject", help="Record that a prediction is wrong.")
+@app.command("accept", help="Confirm a prediction.")
+def judge(
+    context: typer.Context,
     document: Document,
     prediction: Prediction,
     corpus: options.Corpus,
@@ -46,29 +48,9 @@ def accept(
     reviewer: Reviewer = "",
     as_json: options.Json = False,
 ) -> None:
-    """Confirm a prediction."""
     with argatlas.connect() as atlas:
-        decision = atlas.review.accept(
-            corpus, document, prediction, layer=layer, run=run, reviewer=reviewer
-        )
-    output.print_fields({"decision": decision}, as_json)
-
-
-@app.command()
-def reject(
-    document: Document,
-    prediction: Prediction,
-    corpus: options.Corpus,
-    layer: Layer = None,
-    run: Run = "latest",
-    reviewer: Reviewer = "",
-    as_json: options.Json = False,
-) -> None:
-    """Record that a prediction is wrong."""
-    with argatlas.connect() as atlas:
-        decision = atlas.review.reject(
-            corpus, document, prediction, layer=layer, run=run, reviewer=reviewer
-        )
+        decide = atlas.review.accept if context.info_name == "accept" else atlas.review.reject
+        decision = decide(corpus, document, prediction, layer=layer, run=run, reviewer=reviewer)
     output.print_fields({"decision": decision}, as_json)
 
 

@@ -136,6 +136,7 @@ def test_the_commands(cli, loaded, tmp_path):
 
     top = review("queue", "--limit", 1)[0]
     accepted = review("accept", top["document"], top["prediction"], "--run", top["run"])
+    assert review("list")[0]["verdict"] == "accept"
     review("reject", "2024", "back")
     review("relabel", "2024", "answer", "RA")
     review("label", "square", "wind", "Pro", "--reviewer", "Zoë")

@@ -173,6 +173,22 @@ def test_claims_contested(ask):
     ]
 
 
+def test_claims_of_brat_and_of_a_kialo_claim_with_two_stances(atlas, corpus, tmp_path):
+    (tmp_path / "essay.txt").write_text("Walk. It rains.")
+    (tmp_path / "essay.ann").write_text(
+        "T1\tClaim 0 4\tWalk\nT2\tPremise 6 14\tIt rains\nR1\tattacks Arg1:T2 Arg2:T1\n"
+    )
+    (tmp_path / "kialo.txt").write_text(
+        "Discussion Title: Travel\n\n1. Cycle.\n\n1.1. Pro: It is cheap.\n\n"
+        "2. Drive.\n\n2.1. Con: -> See 1.1.\n"
+    )
+    atlas.ingest(tmp_path, corpus)
+    contested = atlas.query("claims_contested", corpus=corpus)
+    assert rows(contested, "text supports attacks") == [("Walk", 0, 1), ("Drive.", 0, 1)]
+    balance = atlas.query("discussion_balance", corpus=corpus)
+    assert rows(balance, "text balance") == [("Cycle.", 1), ("Drive.", -1)]
+
+
 def test_questions_unanswered(ask):
     assert ask("questions_unanswered", "text speaker") == [("Who pays", "Ada Elm")]
     assert ask("questions_unanswered", "id", predicted=True) == [("I1",)]
@@ -264,19 +280,32 @@ def test_standing_chain_follows_an_undercutter_and_ends_in_a_circle(ask):
     ]
 
 
+def wide_scans(atlas, cypher, arguments):
+    """The scans in the plan of a statement that passes the guard.
+
+    Where a label or a type has next to no members, the planner rightly begins with those.
+    """
+    with atlas._store.session() as session, session.begin_transaction() as tx:
+        plan = guard.check(tx, cypher, arguments).plan
+    return [
+        step["args"]["Details"]
+        for _, step in guard.operators(plan)
+        if "Scan" in step["operatorType"]
+        and ":Corpus" not in step["args"]["Details"]
+        and step["args"]["EstimatedRows"] > 80
+    ]
+
+
+def test_a_query_that_starts_nowhere_shows_as_a_scan(atlas, ask):
+    assert wide_scans(atlas, "MATCH (node:Node {id: $id}) RETURN node", {"id": "I1"})
+
+
 @pytest.mark.parametrize("query", named_queries().values(), ids=list(named_queries()))
-def test_a_query_passes_the_guard_and_scans_no_more_than_the_corpora(atlas, ask, query):
-    arguments = query.arguments({p.name: "any" for p in query.parameters if p.required})
-    if "document" in arguments:
-        arguments["document"] = "any"
+def test_a_query_passes_the_guard_and_scans_nothing_for_one_document(atlas, ask, query):
+    given = {p.name: "any" for p in query.parameters if p.required or p.name == "document"}
+    arguments = query.arguments(given)
     assert query.description
     assert query.cypher.rstrip().endswith(";")
-    with atlas._store.session() as session, session.begin_transaction() as tx:
-        summary = guard.check(tx, query.cypher, arguments)
-    scans = [
-        (step["operatorType"], step["args"]["Details"])
-        for _, step in guard.operators(summary.plan)
-        if "Scan" in step["operatorType"] and ":Corpus" not in step["args"]["Details"]
-    ]
-    assert "document" not in arguments or not scans
     assert set(re.findall(r"\$(\w+)", query.cypher)) == set(arguments)
+    scans = wide_scans(atlas, query.cypher, arguments)
+    assert "document" not in arguments or not scans
