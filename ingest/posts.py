@@ -93,6 +93,7 @@ def write(layer: Layer, predictions: Sequence[Prediction] | None) -> Writing:
     others = [heading for heading in others if heading not in added]
     shared = {"discussion": layer.document, "discussion_title": layer.properties.get("title", "")}
     parents, ids = layer.successors(), _Ids([post.id for post in layer.nodes])
+    unused_ids = {row["cells"].get("id") for row in unused}
     rows: list[list[object]] = []
     for post in layer.nodes:
         extra = post.extra if own else {}
@@ -100,7 +101,8 @@ def write(layer: Layer, predictions: Sequence[Prediction] | None) -> Writing:
         # Where ids hold separators, a post with several parents takes a row for each.
         joined = "; ".join(named)
         guess = predicted.get(post.id)
-        for parent in [joined] if ids.in_cell(joined) == named else named:
+        clear = ids.in_cell(joined) == named and joined not in unused_ids
+        for parent in [joined] if clear else named:
             cells = {**post.properties, **shared, "id": post.id, "parent": parent}
             rows.append(
                 [post.text if name == "text" else cells.get(name, "") for name in header]
@@ -155,7 +157,8 @@ def _discussion(name: str, rows: list[Row], headings: list[str], warnings: list[
     kept: list[Row] = []
     unused = []
     ids = _Ids([row.cells["id"] for row in rows if row.cells["id"]])
-    named = {parent for row in rows for parent in ids.in_cell(row.cells["parent"])}
+    links = [(row.cells["id"], p) for row in rows for p in ids.in_cell(row.cells["parent"])]
+    replies, parents = {reply for reply, _ in links}, {parent for _, parent in links}
     for row in rows:
         if title := row.cells["discussion_title"]:
             layer.properties.setdefault("title", title)
@@ -165,7 +168,7 @@ def _discussion(name: str, rows: list[Row], headings: list[str], warnings: list[
             fault = "the row has no id"
         elif post.id in posts and not _agrees(post, posts[post.id]):
             fault = f"the id {post.id!r} is repeated with other content"
-        elif post.id not in named and _is_footer(post, cells):
+        elif post.id not in parents and _is_footer(post, post.id in replies):
             fault = f"the row {post.id[:40]!r} has no text and looks like a total or a note"
         else:
             if posts.setdefault(post.id, post) is post and not post.text:
@@ -189,9 +192,9 @@ def _post(row: Row) -> Node:
     return Node(cells["id"], "post", Role.POST, cells["text"], properties, extra)
 
 
-def _is_footer(post: Node, cells: dict[str, str]) -> bool:
+def _is_footer(post: Node, has_parent: bool) -> bool:
     total = re.match(r"(?:grand |sub)?total\b|sum\b", post.id, re.IGNORECASE)
-    return not post.text and (bool(total) or len(cells) == 1)
+    return not post.text and (bool(total) or not (has_parent or post.properties))
 
 
 def _agrees(again: Node, post: Node) -> bool:

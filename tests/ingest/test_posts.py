@@ -6,7 +6,7 @@ import io
 import openpyxl
 import pytest
 from graphs import discussion, labels, replies
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from argatlas.ingest import posts
@@ -189,6 +189,8 @@ ids = st.sampled_from(["a", "b", "a;b", "a; b", "0", "07", "7", "-1", "=x", "a b
 
 
 @given(st.lists(st.tuples(ids, ids | cell, cell, cell, cell, cell), min_size=1, max_size=6))
+@example([("a", "0", "", "-", "", "")])
+@example([("a; b", *[""] * 5), ("a", "", "x", "", "", ""), ("7", "a b", "y", "", "", "")])
 def test_the_round_trip_keeps_the_layer(rows):
     header = ["id", "parent", "text", "label", "author", "votes"]
     layer = one(as_csv([header, *rows]))
