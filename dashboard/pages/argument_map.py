@@ -79,6 +79,16 @@ def near(pills: Sequence[Pill], centre: str, steps: int) -> set[str]:
     return set(nx.single_source_shortest_path_length(graph, centre, 2 * steps))
 
 
+def among(pills: Sequence[Pill], propositions: Collection[str]) -> list[Pill]:
+    """The pills with a premise or a conclusion, and with all their ends in the drawing."""
+    drawn = set(propositions)
+    ends = {pill.id: {end for end in (*pill.sources, pill.target) if end} for pill in pills}
+    # Twice, because a conflict may end at an inference.
+    for _ in range(2):
+        drawn |= {pill for pill, own in ends.items() if own and own <= drawn}
+    return [pill for pill in pills if pill.id in drawn]
+
+
 def draw(
     boxes: Mapping[str, tuple[str, str]],
     pills: Sequence[Pill],
@@ -95,7 +105,6 @@ def draw(
             f"{names[node]} [label={wrapped(words, 30, 6, head)}, "
             f"tooltip={dot_string(words[:1000] or ' ')}];"
         )
-    drawn = boxes.keys() | {pill.id for pill in pills}
     for pill in pills:
         name, (line, fill), seen = names[pill.id], pill.colour, pill.id not in faint
         lines.append(
@@ -103,8 +112,9 @@ def draw(
             f'style="{f"filled,rounded,{pill.stroke}" if seen else "invis"}", fontsize=10, '
             f'height=0.24, margin="0.08,0.02", color="{line}", fillcolor="{fill}"];'
         )
-        look = f'color="{line}", penwidth=1.4, style={pill.stroke if seen else "invis"}'
-        lines += [f"{names[s]} -> {name} [{look}, dir=none];" for s in pill.sources if s in drawn]
-        if pill.target is not None and pill.target in drawn:
+        look = f'color="{line}", penwidth={2.4 if pill.stroke == "dotted" else 1.5}, '
+        look += f"style={pill.stroke if seen else 'invis'}"
+        lines += [f"{names[s]} -> {name} [{look}, dir=none];" for s in pill.sources]
+        if pill.target is not None:
             lines.append(f"{name} -> {names[pill.target]} [{look}];")
     return "\n".join([*lines, "}", ""])

@@ -159,8 +159,7 @@ def _map(whole: Tables, now: Tables, show: str, claim: str | None, scene: str) -
         count = f"{len(boxes):,} of {total:,}" if len(boxes) < total else f"{total:,}"
         text(f"{count} propositions. {about if claim is None else ''}", "muted")
 
-    kept |= {pill.id for pill in pills if {*pill.sources, pill.target} - {None} <= kept}
-    pills = [p for p in pills if {*p.sources, p.target} - {None} <= kept and p.id in kept]
+    pills = argument_map.among(pills, boxes)
     nodes = {names[pill.id]: pill.target for pill in pills} | {names[n]: n for n in boxes}
     drawing(
         argument_map.draw(boxes, pills, names, {pill.id for pill in pills} - seen.keys()),

@@ -18,7 +18,8 @@ _COLOURS = {
     Role.REPHRASE: palette.GREEN,
     Role.ILLOCUTION: palette.YELLOW,
     Role.RELATION: palette.YELLOW,
-    Role.TRANSITION: palette.PURPLE,
+    Role.UNIT: palette.BLUE,
+    **dict.fromkeys((Role.TRANSITION, Role.GROUP, Role.JOINT), palette.PURPLE),
     **dict.fromkeys((Role.PROPOSITION, Role.POST, Role.SEGMENT, Role.SPAN), palette.PAPER),
 }
 

@@ -109,7 +109,9 @@ def _illocutions(scope: Scope) -> None:
     own = rows[rows["speaker"].isin(chosen or names[:_CHARTED])]
     order = list(own.groupby("illocution")["count"].sum().sort_values(ascending=False).index)
     heading("Mix of illocutions", "The share of each among all that a speaker does.")
-    grid = alt.Chart(own).encode(
+    shares = own.set_index(["speaker", "illocution"])[["count", "share"]]
+    whole = pd.MultiIndex.from_product([own["speaker"].unique(), order], names=shares.index.names)
+    grid = alt.Chart(shares.reindex(whole, fill_value=0).reset_index()).encode(
         alt.X("illocution:N")
         .sort(order)
         .title(None)
@@ -119,5 +121,5 @@ def _illocutions(scope: Scope) -> None:
     )
     shades = alt.Scale(domain=[0, 1], range=["#eef5fb", "#56a5db"], type="sqrt")
     cells = grid.mark_rect().encode(alt.Color("share:Q").scale(shades).legend(format="%"))
-    shares = grid.mark_text(color="#111111").encode(alt.Text("share:Q", format=".1%"))
-    figure((cells + shares).properties(height=alt.Step(28)), rows, "illocutions")
+    numbers = grid.mark_text(color="#111111").encode(alt.Text("share:Q", format=".1%"))
+    figure((cells + numbers).properties(height=alt.Step(28)), rows, "illocutions")

@@ -1,7 +1,8 @@
 // A laid-out SVG in a frame, with zoom, pan and clicks. Streamlit calls this on each change of data.
 
 const frames = new WeakMap();
-const READABLE = 0.72; // Below this scale the text is too small to read.
+const READABLE = 0.72;
+const SMALLEST = 0.55; // Below this scale the text is too small to read.
 const MARGIN = 12;
 
 export default function ({ parentElement, data, setTriggerValue }) {
@@ -66,7 +67,7 @@ class Frame {
   open() {
     if (!this.frame.clientWidth || !this.nodes) return;
     this.fit();
-    if (this.scale < READABLE * 0.7) {
+    if (this.scale < SMALLEST) {
       this.place(0, 0, READABLE);
       this.reveal(true);
     }
@@ -82,7 +83,7 @@ class Frame {
   reveal(always) {
     const node = this.nodes.get(this.data.chosen) ?? (always && this.nodes.values().next().value);
     if (!node) return;
-    const small = this.scale < READABLE * 0.7;
+    const small = this.scale < SMALLEST;
     if (small) this.place(0, 0, READABLE);
     const [box, frame] = [node.getBoundingClientRect(), this.frame.getBoundingClientRect()];
     const inside =

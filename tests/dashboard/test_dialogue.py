@@ -2,6 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from argatlas import Prediction
+from argatlas.dashboard.pages.argument_map import Pill, among
+from argatlas.dashboard.palette import GREY
 from argatlas.workers.whole import Analysis
 from support import nodeset
 
@@ -34,6 +36,12 @@ def test_the_difference_is_by_pair_and_follows_the_least_score(atlas, corpus, ru
     always = {"I1I0": "agreed", "I3I2": "missed"}
     assert outcomes(0) == always | {"I2I1": "other label", "I3I0": "added"}
     assert outcomes(0.7) == always | {"I2I1": "missed"}
+
+
+def test_a_part_of_a_map_has_the_relations_that_lie_within_it():
+    ends = {"undercut": (["c"], "in"), "in": (["a"], "b"), "out": (["a"], "z"), "loose": ([], None)}
+    every = [Pill(name, "", *own, GREY, "solid") for name, own in ends.items()]
+    assert [pill.id for pill in among(every, {"a", "b", "c"})] == ["undercut", "in"]
 
 
 def test_gold_predicted_difference_slider_and_a_stale_run(tab, atlas, corpus, run, tmp_path):
