@@ -93,7 +93,7 @@ def write(layer: Layer, predictions: Sequence[Prediction] | None) -> Writing:
     others = [heading for heading in others if heading not in added]
     shared = {"discussion": layer.document, "discussion_title": layer.properties.get("title", "")}
     parents, ids = layer.successors(), _Ids([post.id for post in layer.nodes])
-    unused_ids = {row["cells"].get("id") for row in unused}
+    unused_ids = {_loosely(row["cells"]["id"]) for row in unused if "id" in row["cells"]}
     rows: list[list[object]] = []
     for post in layer.nodes:
         extra = post.extra if own else {}
@@ -101,7 +101,7 @@ def write(layer: Layer, predictions: Sequence[Prediction] | None) -> Writing:
         # Where ids hold separators, a post with several parents takes a row for each.
         joined = "; ".join(named)
         guess = predicted.get(post.id)
-        clear = ids.in_cell(joined) == named and joined not in unused_ids
+        clear = ids.in_cell(joined) == named and _loosely(joined) not in unused_ids
         for parent in [joined] if clear else named:
             cells = {**post.properties, **shared, "id": post.id, "parent": parent}
             rows.append(
