@@ -61,6 +61,7 @@ def views(atlas):
         return [same(page, corpus, document=name, **parameters)[0] for name in names]
 
     words = ("vaccine", "school", "Scotland", "the government")
+    kinds = ("post", "relation", "illocution", "all")
     return {
         "overview": same("", TRAIN),
         "search, new words each time": [same("search", TRAIN, q=q)[0] for q in words],
@@ -80,7 +81,7 @@ def views(atlas):
         "poset": same("poset", "microtexts"),
         "load": same("load", TRAIN),
         "run": same("run", TRAIN),
-        "review": same("review", TRAIN),
+        "review, a new kind each time": [same("review", TRAIN, kind=k)[0] for k in kinds],
         "cypher": same("cypher", TRAIN),
         "export": same("export", TRAIN),
     }

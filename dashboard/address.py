@@ -1,6 +1,6 @@
 """The address bar as the state of a view, so that a copied address shows the same again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -76,6 +76,12 @@ def choice(
     else:
         st.selectbox(label, options, **bound, **arguments)
     return value
+
+
+def tabs(label: str, captions: Mapping[str, str], name: str, **arguments: Any) -> str:
+    """A row of buttons whose `label` only a screen reader gives."""
+    look = {"format_func": captions.get, "label_visibility": "collapsed"} | arguments
+    return choice(label, list(captions), name, buttons=True, **look)
 
 
 def slider(

@@ -101,10 +101,9 @@ def draw(
     """
     lines = [PREAMBLE, 'graph [rankdir=BT, ranksep=0.22, nodesep=0.2, pack=14, packmode="node"];']
     for node, (head, words) in boxes.items():
-        lines.append(
-            f"{names[node]} [label={wrapped(words, 30, 6, head)}, "
-            f"tooltip={dot_string(words[:1000] or ' ')}];"
-        )
+        label = wrapped(words, 30, 6, head)
+        whole = f", tooltip={dot_string(words[:1000])}" if label.endswith('…"') else ""
+        lines.append(f"{names[node]} [label={label}{whole}];")
     for pill in pills:
         name, (line, fill), seen = names[pill.id], pill.colour, pill.id not in faint
         lines.append(

@@ -28,14 +28,7 @@ def page(view: View) -> None:
     counts({name.capitalize(): int(summary[name].sum()) for name in names})
     if summary["unlabelled"].sum() and not scope.predicted:
         notice("Posts without a label do not count here. “Predicted” fills their labels in.")
-    part = address.choice(
-        "Question",
-        list(_PARTS),
-        "part",
-        buttons=True,
-        format_func=_PARTS.get,
-        label_visibility="collapsed",
-    )
+    part = address.tabs("Question", _PARTS, "part")
     about = "Click one to see it in its discussion."
     if part == "issues":
         heading(_PARTS[part], about)

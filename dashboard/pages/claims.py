@@ -29,13 +29,10 @@ _STRUCTURES = {
 
 def page(view: View) -> None:
     scope = choose_scope(view, ["iat", "discussion", "arg", "brat"])
-    part = address.choice(
+    part = address.tabs(
         "Question",
-        [name for name in _PARTS if name != "questions" or "iat" in view.kinds],
+        {k: v for k, v in _PARTS.items() if k != "questions" or "iat" in view.kinds},
         "part",
-        buttons=True,
-        format_func=_PARTS.get,
-        label_visibility="collapsed",
     )
     about = "Click one to see it in its map."
     if part == "structures":
@@ -56,13 +53,8 @@ def _structures(scope: Scope) -> None:
     number = dict(zip(found["structure"], found["count"], strict=True))
     counts({name.capitalize(): int(number.get(name, 0)) for name in _STRUCTURES})
     with st.container(horizontal=True, vertical_alignment="center"):
-        name = address.choice(
-            "Structure",
-            list(_STRUCTURES),
-            "structure",
-            buttons=True,
-            format_func=str.capitalize,
-            label_visibility="collapsed",
+        name = address.tabs(
+            "Structure", {name: name.capitalize() for name in _STRUCTURES}, "structure"
         )
         st.caption(_STRUCTURES[name])
     scope.follow(scope.ask("structures", structure=name, limit=_FETCHED), name, _structure)

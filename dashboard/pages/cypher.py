@@ -30,14 +30,7 @@ warnings.filterwarnings("ignore", "The query has more rows")
 
 
 def page(view: View) -> None:
-    mode = address.choice(
-        "Mode",
-        list(_MODES),
-        "mode",
-        buttons=True,
-        format_func=_MODES.get,
-        label_visibility="collapsed",
-    )
+    mode = address.tabs("Mode", _MODES, "mode")
     asked = _named(view) if mode == "named" else _typed(view)
     if asked is None:
         return
@@ -48,14 +41,7 @@ def page(view: View) -> None:
     shown = "table"
     with st.container(horizontal=True, vertical_alignment="center"):
         if found:
-            shown = address.choice(
-                "Result",
-                ["graph", "table"],
-                "as",
-                buttons=True,
-                format_func=str.capitalize,
-                label_visibility="collapsed",
-            )
+            shown = address.tabs("Result", {"graph": "Graph", "table": "Table"}, "as")
         text(counted(len(rows), "row"), "muted")
     if shown == "graph":
         _graph(found)

@@ -138,15 +138,7 @@ def _map(whole: Tables, now: Tables, show: str, claim: str | None, scene: str) -
     names |= {pill.id: f"r{i}" for i, pill in enumerate(pills, 1)}
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        focus = address.choice(
-            "Focus",
-            list(_FOCUS),
-            "focus",
-            buttons=True,
-            format_func=_FOCUS.get,
-            label_visibility="collapsed",
-            disabled=claim is None,
-        )
+        focus = address.tabs("Focus", _FOCUS, "focus", disabled=claim is None)
         kept, about = set(boxes), "Click a passage or a box to focus on what is near it."
         if claim is not None and focus != "all":
             kept = argument_map.near(list(seen.values()), claim, int(focus))

@@ -13,7 +13,17 @@ from argatlas.dashboard.pages.discussion_scores import accuracy
 from argatlas.dashboard.pages.discussion_tree import Post, keys, nearby, tree
 from argatlas.dashboard.palette import colour_of
 from argatlas.dashboard.view import Chosen, View
-from argatlas.dashboard.widgets import Item, counts, drawing, heading, listing, notice, table, text
+from argatlas.dashboard.widgets import (
+    Item,
+    counts,
+    drawing,
+    excerpt,
+    heading,
+    listing,
+    notice,
+    table,
+    text,
+)
 
 _LABELS = ("Issue", "Idea", "Pro", "Con")
 _LISTED = 50
@@ -140,7 +150,7 @@ def _waiting(
     items = [
         Item(
             post.id,
-            post.text[:200],
+            excerpt(post.text, length=200),
             post.caption + (f" (was {former[post.id]})" if post.id in former else ""),
             colour=colour_of(post.label),
         )
@@ -154,7 +164,8 @@ def _violations(posts: Sequence[Post]) -> None:
     items = [
         Item(
             post.id,
-            f"{post.text[:200]}\n↳ replies to: {by_id[parent].text[:200]}",
+            f"{excerpt(post.text, length=200)}\n"
+            f"↳ replies to: {excerpt(by_id[parent].text, length=200)}",
             f"{post.caption} → {by_id[parent].caption}",
             colour=colour_of(post.label),
         )

@@ -12,7 +12,7 @@ import streamlit as st
 from argatlas import Atlas
 from argatlas.dashboard import address
 from argatlas.dashboard.view import View
-from argatlas.dashboard.widgets import heading, notice, passages, text
+from argatlas.dashboard.widgets import counted, heading, notice, passages, text
 from argatlas.dashboard.widgets.tables import file_stem
 
 _NO_RUN = "none"
@@ -73,7 +73,9 @@ def _export(view: View, name: str, options: dict[str, Any]) -> None:
         icon=":material/download:",
     )
     remarks = [f"{each['document']}: {each['error']}" for each in report.failed] + report.warnings
-    remarks += [f"Lost in {count:,} layers: {what}" for what, count in report.losses.items()]
+    remarks += [
+        f"Lost in {counted(count, 'layer')}: {what}" for what, count in report.losses.items()
+    ]
     passages(remarks)
 
 

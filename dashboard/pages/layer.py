@@ -46,9 +46,7 @@ def page(view: View) -> None:
         {"id": node.id, "type": node.type, "text": node.text, **node.properties}
         for node in layer.nodes
     ]
-    picked = table(pd.DataFrame(rows), f"{document} nodes", pick=True)
-    if picked and picked["id"] != st.session_state.get("layer-row"):
-        st.session_state["layer-row"] = picked["id"]
+    if picked := table(pd.DataFrame(rows), f"{document} nodes", pick=True, once=True):
         address.put(node=picked["id"])
         st.rerun()
 

@@ -9,8 +9,7 @@ from argatlas.dashboard import address, navigation
 from argatlas.dashboard.view import View
 from argatlas.dashboard.widgets import counts, heading, notice, passages, records, table
 
-_PAGE_OF_TASK = {"dialogue": "dialogue", "classify": "discussion", "standing": "standing"}
-_PAGE_OF_TASK |= {"align": "poset"}
+_PAGE_OF_TASK = {"dialogue": "dialogue", "classify": "discussion", "align": "poset"}
 
 
 def page(view: View) -> None:
@@ -27,8 +26,7 @@ def page(view: View) -> None:
             _violations(view)
         _runs(view)
     heading("All corpora", "Click one to choose it.")
-    picked = table(view.corpora, "corpora", pick=True, hide=["state"])
-    if picked and picked["corpus"] != view.corpus:
+    if picked := table(view.corpora, "corpora", pick=True, once=True, hide=["state"]):
         navigation.go("overview", corpus=picked["corpus"])
 
 
@@ -37,7 +35,7 @@ def _documents(view: View) -> None:
     hide = ["title"] * bool(view.documents["title"].isna().all())
     hide += ["layer"] * bool((view.documents["layer"] == view.documents["kind"]).all())
     height = _height(view.documents)
-    if picked := table(view.documents, "documents", pick=True, hide=hide, height=height):
+    if picked := table(view.documents, "documents", pick=True, once=True, hide=hide, height=height):
         view.open(picked["document"], picked["layer"], None)
 
 
@@ -83,6 +81,8 @@ def _runs(view: View) -> None:
             scored = record["evaluation"] and record["task"] == "dialogue"
             shown = "evaluation" if scored else _PAGE_OF_TASK[record["task"]]
             navigation.link(shown, "Open its results", run=run)
+        elif record["task"] == "standing" and record["latest"]:
+            navigation.link("standing", "Open its results", relations=record["variant"] or None)
 
 
 def _height(rows: pd.DataFrame) -> int | str:

@@ -31,8 +31,12 @@ def page(view: View) -> None:
     if failure := st.session_state.pop("review-failure", None):
         notice(failure, "error")
 
-    queue = view.atlas.review.queue(
-        view.corpus, document, kind=None if kind == "all" else kind, limit=_AT_ONCE
+    queue = view.cached(
+        view.atlas.review.queue,
+        view.corpus,
+        document,
+        kind=None if kind == "all" else kind,
+        limit=_AT_ONCE,
     )
     decisions = view.atlas.review.decisions(view.corpus, document)
     if not (view.read_only or decisions.empty):

@@ -20,14 +20,7 @@ def page(view: View) -> None:
     speakers = scope.ask("speakers")
     if speakers.empty:
         raise Nothing("No locution here names its speaker.")
-    part = address.choice(
-        "Question",
-        list(_PARTS),
-        "part",
-        buttons=True,
-        format_func=_PARTS.get,
-        label_visibility="collapsed",
-    )
+    part = address.tabs("Question", _PARTS, "part")
     if part == "whom":
         _whom(scope, speakers)
     elif part == "illocutions":
@@ -36,7 +29,7 @@ def page(view: View) -> None:
         heading(
             f"{len(speakers):,} speakers",
             "Spellings that differ in case or spacing are one speaker. Analysts are left out, and "
-            "a locution that several nodesets share counts once.",
+            "a locution that several nodesets share counts once. “quoted” is reported speech.",
         )
         table(speakers, "speakers", hide=["speaker_key"])
 

@@ -61,10 +61,9 @@ def page(view: View) -> None:
         download_rows(labels, f"{document} standing")
     if not tally.empty:
         heading("All documents", "The most contested first. Click one to open it.")
-        if picked := table(tally, "standing counts", pick=True):
+        if picked := table(tally, "standing counts", pick=True, once=True):
             where = {"document": picked["document"], "layer": picked["layer"]}
-            if where != {"document": document, "layer": layer}:
-                navigation.go("standing", **where, relations=address.get("relations"))
+            navigation.go("standing", **where, relations=address.get("relations"))
 
 
 def _offer_run(view: View, predicted: bool, stale: bool) -> None:

@@ -2,7 +2,7 @@
 
 const frames = new WeakMap();
 const READABLE = 0.72;
-const SMALLEST = 0.55; // Below this scale the text is too small to read.
+const SMALLEST = 0.48; // Below this scale the text is too small to read.
 const MARGIN = 12;
 
 export default function ({ parentElement, data, setTriggerValue }) {

@@ -49,6 +49,7 @@ def table(
     name: str,
     *,
     pick: bool = False,
+    once: bool = False,
     hide: Sequence[str] = (),
     columns: Mapping[str, Any] | None = None,
     empty: str = "There are none.",
@@ -56,6 +57,7 @@ def table(
 ) -> dict[str, Any] | None:
     """A table with a CSV download. With `pick`, it gives the row that was clicked.
 
+    That row stays picked until another is, or with `once` only until the page is drawn again.
     `name` is unique on the page. The columns in `hide` are only in the download and in the picked
     row. `columns` is Streamlit's `column_config`.
     """
@@ -67,14 +69,17 @@ def table(
     if pick:
         # Other rows make another widget, or the old selection would point at a new row.
         content = pd.util.hash_pandas_object(shown.iloc[:, :3]).sum()
-        arguments |= {"on_select": "rerun", "selection_mode": "single-cell"}
+        clicked = partial(st.session_state.update, {"clicked": name})
+        arguments |= {"on_select": clicked, "selection_mode": "single-cell"}
         arguments["key"] = f"rows-{name}-{content}"
     with st.container(gap=None, key=f"table-{name}"):
         event: Any = st.dataframe(
             shown, hide_index=True, column_config=columns, placeholder="", **arguments
         )
         download_rows(rows, name)
-    if not (pick and event.selection.cells):
+    if fresh := st.session_state.get("clicked") == name:
+        del st.session_state["clicked"]
+    if not (pick and event.selection.cells) or (once and not fresh):
         return None
     return records(rows.iloc[[event.selection.cells[0][0]]])[0]
 

@@ -77,6 +77,10 @@ def test_standing_and_patterns_are_run_and_explained(tab, odd):
         f"{ODD_TEXTS[3]}\n↳ Its attacker is in: {ODD_TEXTS[4]}",
         f"{ODD_TEXTS[4]}\n↳ Nothing attacks it.",
     ]
+    tab.click_row("standing counts", 1)
+    assert tab.address["document"] == "talk"
+    tab.choose("Document", "chain")
+    assert tab.address["document"] == "chain"
 
     tab.menu("Overview")
     tab.press("Check a pattern")
