@@ -1,6 +1,6 @@
 """The address bar as the state of a view, so that a copied address shows the same again."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -80,7 +80,10 @@ def choice(
 
 def tabs(label: str, captions: Mapping[str, str], name: str, **arguments: Any) -> str:
     """A row of buttons whose `label` only a screen reader gives."""
-    look = {"format_func": captions.get, "label_visibility": "collapsed"} | arguments
+    look: dict[str, Any] = {
+        "format_func": captions.get,
+        "label_visibility": "collapsed",
+    } | arguments
     return choice(label, list(captions), name, buttons=True, **look)
 
 
@@ -111,7 +114,7 @@ def words(label: str, name: str, **arguments: Any) -> str:
 
 def _bind(
     name: str, value: object, unwritten: object, clears: Sequence[str] = ()
-) -> dict[str, str | Callable[[], None]]:
+) -> dict[str, Any]:
     # Streamlit's own `bind` leaves defaults out, so that a copied address would show another
     # corpus once the store has grown, and it forbids setting the parameter from a drawing.
     key = f"address:{name}"

@@ -100,7 +100,8 @@ def _transcript(spoken: Sequence[Row], acts: Sequence[Row], show: str) -> list[I
     said: dict[tuple[str, str], list[Row]] = defaultdict(list)
     for act in acts:
         said[act["origin"], act["locution"]].append(act)
-    items, speakers = [], {}
+    items = []
+    speakers: dict[str, str] = {}
     for number, row in enumerate(spoken, 1):
         gold, guessed = said["gold", row["id"]], said["predicted", row["id"]]
         tags = [(act["label"], palette.GREY) for act in gold if show != "predicted"]

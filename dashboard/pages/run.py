@@ -91,7 +91,7 @@ def _opened(selection: dict[str, Any]) -> str | None:
 
 
 def _dialogue(view: View) -> Work:
-    chosen = _selection(view, "iat") | {"model": _model(), "changed": _changed()}
+    chosen: dict[str, Any] = _selection(view, "iat") | {"model": _model(), "changed": _changed()}
     return lambda atlas: Outcome.of(
         atlas.dialogue.predict(view.corpus, **chosen),
         "dialogue",
@@ -101,7 +101,7 @@ def _dialogue(view: View) -> Work:
 
 
 def _dialogue_evaluation(view: View) -> Work:
-    chosen = _selection(view, "iat") | {"model": _model()}
+    chosen: dict[str, Any] = _selection(view, "iat") | {"model": _model()}
     plain = st.checkbox("Give the model only what a plain transcript holds")
 
     def work(atlas: Atlas) -> Outcome:
@@ -116,7 +116,7 @@ def _dialogue_evaluation(view: View) -> Work:
 
 
 def _classify(view: View) -> Work:
-    chosen = _selection(view, "discussion") | {"model": _model()}
+    chosen: dict[str, Any] = _selection(view, "discussion") | {"model": _model()}
     chosen["steps"] = st.number_input("Steps of adaptation to the known labels", 0, 1000, 100)
     chosen["ignore_labels"] = st.checkbox("Hide the known labels, and label every post")
     chosen["changed"] = _changed()

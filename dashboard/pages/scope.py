@@ -24,11 +24,15 @@ class Scope:
     predicted: bool
 
     def ask(self, query: str, **parameters: Any) -> pd.DataFrame:
-        given = {"document": self.document, "layer": self.layer, "predicted": self.predicted}
+        given: dict[str, Any] = {
+            "document": self.document,
+            "layer": self.layer,
+            "predicted": self.predicted,
+        }
         if query == "speakers":
             del given["predicted"]
         view = self.view
-        return view.cached(view.atlas.query, query, corpus=view.corpus, **given, **parameters)
+        return view.cached(view.atlas.query, query, corpus=view.corpus, **given | parameters)
 
     def follow(self, rows: pd.DataFrame, name: str, item: Callable[[dict[str, Any]], Item]) -> None:
         """List rows that have `document`, `layer` and `id`. A click opens one in its map."""

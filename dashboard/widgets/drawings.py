@@ -76,7 +76,7 @@ def drawing(
         try:
             svg = _laid_out(dot)
         except LimitError:
-            svg = None
+            svg = b""
             notice("This is too large to draw. Narrow it, or download it as DOT.", "warning")
         else:
             data = {"svg": svg.decode(), "height": height, "chosen": chosen, "name": name}

@@ -65,7 +65,8 @@ def table(
         text(empty, "muted")
         return None
     shown = rows.drop(columns=list(hide), errors="ignore")
-    shown = shown.assign(**{c: shown[c].map(_cell) for c in shown if shown[c].dtype == object})
+    for column in shown.columns[shown.dtypes == object]:  # noqa: E721
+        shown[column] = shown[column].map(_cell)
     if pick:
         # Other rows make another widget, or the old selection would point at a new row.
         content = pd.util.hash_pandas_object(shown.iloc[:, :3]).sum()

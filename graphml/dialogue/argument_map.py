@@ -23,7 +23,7 @@ _COMPARISONS = 500_000
 def transcript(layer: Layer) -> list[Row]:
     """The locutions as they were spoken: by position, else by time, else along the transitions."""
     nodeset, nodes = Nodeset.of(layer), layer.by_id()
-    rows = [
+    rows: list[Row] = [
         {
             "id": locution.id,
             "speaker": locution.speaker,
