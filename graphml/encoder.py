@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import platformdirs
 from numpy.typing import NDArray
 
 from argatlas.model import ModelError, Progress, silent
+from argatlas.model.places import cache_folder
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -134,7 +134,7 @@ class Encoder:
         files = sorted(path for path in self.folder.iterdir() if path.is_file())
         stamps = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
         identity = hashlib.sha256(repr((stamps, self.max_tokens)).encode()).hexdigest()[:24]
-        return platformdirs.user_cache_path("argatlas") / "embeddings" / f"{identity}.sqlite"
+        return cache_folder() / "embeddings" / f"{identity}.sqlite"
 
     @contextmanager
     def _table(self) -> Iterator[sqlite3.Connection]:

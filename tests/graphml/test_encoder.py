@@ -2,7 +2,6 @@ import shutil
 
 import huggingface_hub
 import numpy as np
-import platformdirs
 import pytest
 import torch
 from deliberations import TINY_ENCODER
@@ -15,7 +14,7 @@ TEXTS = ["a much longer text than the others", "short", "", "short", "x" * 50 + 
 
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(platformdirs, "user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setenv("ARGATLAS_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
 
 
