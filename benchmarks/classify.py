@@ -99,6 +99,8 @@ def plain_train(network, graphs, labels, recipe, seed):
 
 
 def training(arguments):
+    # As `meta_train` does at this size, so that the plain loop is not slowed by its threads.
+    torch.set_num_threads(1)
     encoder, plan = Encoder(), Plan(epochs=arguments.epochs)
     for method in ("argatlas", "paper"):
         recipe, pattern = replace(plan.recipe(method), thinned=0), plan.pattern_of(method)
@@ -126,6 +128,7 @@ def training(arguments):
 def evaluation(_):
     rows = Evaluation(corpus(), Plan(["argatlas"], seeds=1), Encoder(cache=False)).rows()
     seconds = time.time() - psutil.Process().create_time()
+    print(f"{time.process_time():.0f} s of processor time")
     print({row["steps"]: row["accuracy"] for row in rows})
     print(f"argatlas, one seed: {seconds:.0f} s, which is {seconds / 300:.2f} of five minutes")
 

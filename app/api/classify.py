@@ -23,7 +23,7 @@ from argatlas.graphml.metargcn.plan import (
     choose,
 )
 from argatlas.graphml.patterns import load_pattern
-from argatlas.model import Finding, Tie, ToDocument, UsageError
+from argatlas.model import Finding, Tie, ToDocument, UsageError, Value
 from argatlas.workers.classify import ClassifyWorker
 from argatlas.workers.loop import WorkOptions
 from argatlas.workers.runs import RunReport
@@ -140,8 +140,9 @@ class Classify(Operations):
             "steps": [steps] if isinstance(steps, int) else sorted(set(steps or STEPS)),
             "pattern": None if pattern is None else load_pattern(pattern),
         }
-        options = {"first_order": first_order, "paper_sizes": paper_sizes}
-        plan = Plan(**asked, seeds=seeds, epochs=epochs, **options)
+        plan = Plan(
+            **asked, seeds=seeds, epochs=epochs, first_order=first_order, paper_sizes=paper_sizes
+        )
         folder = None if model is None else open_model(Path(model).expanduser())
         refs = self._select(corpus, _KINDS, layer, documents)
         layers = list(self._pull(refs))
@@ -174,10 +175,9 @@ class Classify(Operations):
         if run is not None:
             self._run(run, corpus)
         scores = self._table("classify_scores", corpus=corpus, run=run)
-        scores["per_discussion"] = [
-            {each["document"]: each["accuracy"] for each in listed}
-            for listed in scores["per_discussion"]
-        ]
+        scores["per_discussion"] = scores["per_discussion"].map(
+            lambda listed: {each["document"]: each["accuracy"] for each in listed}
+        )
         return scores
 
 
@@ -190,8 +190,9 @@ def _place(encoder: str | PathLike[str] | None) -> str | None:
 
 
 def _finding(order: int, row: dict[str, Any]) -> Finding:
-    scalars = {k: value for k, value in row.items() if isinstance(value, str | int | float)}
+    properties: dict[str, Value] = {"order": order}
+    properties |= {k: value for k, value in row.items() if isinstance(value, str | int | float)}
     by_document = row["per_discussion"].items()
     ties = [Tie("ON", ToDocument(name), {"accuracy": accuracy}) for name, accuracy in by_document]
     name = f"{row['method']}/{row['setting']}/{row['steps']}"
-    return Finding("Score", name, scalars | {"order": order}, ties)
+    return Finding("Score", name, properties, ties)

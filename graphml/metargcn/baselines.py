@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from argatlas.graphml.metargcn.batch import Batch, Graph
 from argatlas.graphml.metargcn.discussion import UNKNOWN
-from argatlas.graphml.metargcn.maml import best_device, for_tasks, score, summed_loss
+from argatlas.graphml.metargcn.maml import best_device, for_tasks, score, summed_loss, threads_for
 from argatlas.graphml.metargcn.recipe import Recipe
 
 
@@ -47,11 +47,12 @@ def from_scratch(
     # Adam works entry by entry, so the tasks stay independent.
     optimiser = torch.optim.Adam(weights.values(), recipe.outer_rate, fused=True)
     found = {}
-    for step in range(max(steps) + 1):
-        scores = score(network, weights, batch, support)
-        if step in steps:
-            found[step] = batch.unpack(scores.detach())
-        optimiser.zero_grad()
-        summed_loss(scores, support).backward()
-        optimiser.step()
+    with threads_for(network, batch.rows):
+        for step in range(max(steps) + 1):
+            scores = score(network, weights, batch, support)
+            if step in steps:
+                found[step] = batch.unpack(scores.detach())
+            optimiser.zero_grad()
+            summed_loss(scores, support).backward()
+            optimiser.step()
     return found

@@ -56,7 +56,7 @@ class Classifier:
         names = post_labels(pattern)
         layers, known = labelled(layers, pattern)
         featuriser = Featuriser(encoder, pattern, recipe, cue_directions(encoder))
-        views = []
+        views: list[list[Graph]] = []
         for layer in layers:
             progress("Preparing discussions", len(views), len(layers))
             views.append(featuriser.views(layer, seed))

@@ -151,7 +151,7 @@ class Evaluation:
         pooled = [torch.cat(predicted)[known] for predicted in by_seed]
         accuracy = [100 * float((p == gold[known]).double().mean()) for p in pooled]
         macro_f1 = [100 * float(f1_score(gold[known], p, average="macro")) for p in pooled]
-        hits = defaultdict(list)
+        hits: dict[str, list[bool]] = defaultdict(list)
         for predicted in by_seed:
             for layer, labels, guess in zip(self.layers, self.labels, predicted, strict=True):
                 hits[layer.document] += (guess == labels)[labels != UNKNOWN].tolist()

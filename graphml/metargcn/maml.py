@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import TypeAlias
 
@@ -20,10 +21,24 @@ from argatlas.model import Progress, silent
 Weights: TypeAlias = dict[str, Tensor]
 
 TASKS_PER_STEP = 16
+# Rows times weights, below which an operation is too short to share among threads.
+_SMALL = 3e8
 
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+@contextmanager
+def threads_for(network: nn.Module, rows: int) -> Iterator[None]:
+    """One thread for small work. More gain nothing, and on a busy machine wait for one another."""
+    before = torch.get_num_threads()
+    if rows * sum(weight.numel() for weight in network.parameters()) < _SMALL:
+        torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def for_tasks(weights: Weights, tasks: int) -> Weights:
@@ -109,22 +124,24 @@ def meta_train(
     optimiser = torch.optim.Adam(trained, recipe.outer_rate, weight_decay=recipe.weight_decay)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, recipe.epochs)
     losses = []
-    for epoch in range(recipe.epochs):
-        if epoch == 0 or len(views) > TASKS_PER_STEP or len(views[0]) > 1:
-            tasks = torch.randperm(len(views), generator=random)[:TASKS_PER_STEP].tolist()
-            drawn = torch.randint(len(views[0]), (len(views),), generator=random).tolist()
-            batch = Batch([views[task][drawn[task]] for task in tasks], best_device())
-        support, query = zip(*(split(labels[task], recipe, random) for task in tasks), strict=True)
-        loss = meta_loss(network, dict(meta), batch, batch.pack(support), batch.pack(query), recipe)
-        optimiser.zero_grad()
-        loss.backward()
-        nn.utils.clip_grad_norm_(trained, 5.0)
-        optimiser.step()
-        schedule.step()
-        if constrain := getattr(network, "constrain", None):
-            constrain()
-        losses.append(loss.detach())
-        progress("Meta-training", epoch + 1, recipe.epochs)
+    with threads_for(network, sum(len(each) for each in labels[:TASKS_PER_STEP])):
+        for epoch in range(recipe.epochs):
+            if epoch == 0 or len(views) > TASKS_PER_STEP or len(views[0]) > 1:
+                tasks = torch.randperm(len(views), generator=random)[:TASKS_PER_STEP].tolist()
+                drawn = torch.randint(len(views[0]), (len(views),), generator=random).tolist()
+                batch = Batch([views[task][drawn[task]] for task in tasks], best_device())
+            halves = zip(*(split(labels[task], recipe, random) for task in tasks), strict=True)
+            support, query = map(batch.pack, halves)
+            loss = meta_loss(network, dict(meta), batch, support, query, recipe)
+            optimiser.zero_grad()
+            loss.backward()
+            nn.utils.clip_grad_norm_(trained, 5.0)
+            optimiser.step()
+            schedule.step()
+            if constrain := getattr(network, "constrain", None):
+                constrain()
+            losses.append(loss.detach())
+            progress("Meta-training", epoch + 1, recipe.epochs)
     return float(torch.stack(losses[-10:]).mean())
 
 
@@ -144,12 +161,13 @@ def adapt(
     support = batch.pack(supports)
     start = for_tasks(dict(network.to(best_device()).named_parameters()), batch.tasks)
     scores = {}
-    for step, weights in enumerate(
-        islice(inner_loop(network, start, batch, support, recipe), max(steps) + 1)
-    ):
-        if step in steps:
-            seen = support if step else torch.full_like(support, UNKNOWN)
-            scores[step] = batch.unpack(score(network, weights, batch, seen))
+    with threads_for(network, batch.rows):
+        for step, weights in enumerate(
+            islice(inner_loop(network, start, batch, support, recipe), max(steps) + 1)
+        ):
+            if step in steps:
+                seen = support if step else torch.full_like(support, UNKNOWN)
+                scores[step] = batch.unpack(score(network, weights, batch, seen))
     return scores
 
 

@@ -9,6 +9,7 @@ import scipy.sparse
 import torch
 from scipy.sparse.linalg import LinearOperator, svds
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
+from threadpoolctl import ThreadpoolController
 from torch import Tensor
 
 # The weight of each kind of likeness beside that of the n-grams.
@@ -16,6 +17,7 @@ _SHORT_WORDS, _SIBLINGS, _MEANING = 0.63, 0.39, 0.35
 # No component's sum of squares is larger, which keeps one inner rate stable at any size.
 _MAX_ENERGY = 16.0
 _EXACT_UP_TO = 1500
+_POOLS = ThreadpoolController()
 
 
 def wording(texts: Sequence[str], embedded: Tensor, links: Tensor, components: int) -> Tensor:
@@ -37,10 +39,11 @@ def wording(texts: Sequence[str], embedded: Tensor, links: Tensor, components: i
     grams = scipy.sparse.hstack(kinds, format="csr")
     meaning = _MEANING * embedded.double().numpy()
     if len(texts) <= max(_EXACT_UP_TO, components):
-        products = (grams @ grams.T).toarray() + meaning @ meaning.T
-        products -= products.mean(0)
-        products -= products.mean(1, keepdims=True)
-        energy, axes = np.linalg.eigh(products)
+        with _POOLS.limit(limits=1, user_api="blas"):  # see `maml.threads_for`
+            products = (grams @ grams.T).toarray() + meaning @ meaning.T
+            products -= products.mean(0)
+            products -= products.mean(1, keepdims=True)
+            energy, axes = np.linalg.eigh(products)
     else:
         joined = scipy.sparse.hstack([grams, meaning], format="csr")
         mean = np.asarray(joined.mean(0)).ravel()
