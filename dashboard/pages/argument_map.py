@@ -99,7 +99,9 @@ def draw(
 
     The pills in `faint` keep their room unseen, so that the map holds still as the slider moves.
     """
-    lines = [PREAMBLE, 'graph [rankdir=BT, ranksep=0.22, nodesep=0.2, pack=14, packmode="node"];']
+    # Without relations, the boxes stand in rows as they were spoken.
+    packing = 'rankdir=BT, packmode="node"' if pills else 'packmode="array_i4"'
+    lines = [PREAMBLE, f"graph [{packing}, ranksep=0.22, nodesep=0.2, pack=14];"]
     for node, (head, words) in boxes.items():
         label = wrapped(words, 30, 6, head)
         whole = f", tooltip={dot_string(words[:1000])}" if label.endswith('…"') else ""
