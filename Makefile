@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCE := app cypher dashboard graphml ingest model
 # The strict editable install links file by file, which mypy and import-linter can follow.
-INSTALL := $(BIN)/python -m pip install --no-compile --config-settings editable_mode=strict
+INSTALL := $(BIN)/python -m pip install --config-settings editable_mode=strict
 
 .PHONY: demo test lint install
 
@@ -26,7 +26,7 @@ install: .venv/dependencies
 
 # It reads our exports in tests. It needs older lxml and protobuf than we do, so it lies apart.
 .venv/arguebuf: | .venv/dependencies
-	$(BIN)/python -m pip install --quiet --no-compile --no-warn-conflicts --target $@ arguebuf==2.7.2
+	$(BIN)/python -m pip install --quiet --no-warn-conflicts --target $@ arguebuf==2.7.2
 
 .venv/dependencies: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

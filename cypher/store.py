@@ -6,7 +6,7 @@ import logging
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 import neo4j
 from neo4j import exceptions
@@ -116,13 +116,13 @@ class Store:
         """Run `work` in one write transaction."""
         return self._retried(neo4j.Session.execute_write, work)
 
-    def _retried(self, execute: Callable[..., T], work: Callable[[Transaction], T]) -> T:
+    def _retried(self, execute: Callable[..., Any], work: Callable[[Transaction], T]) -> T:
         with self.session() as session:
             # The driver gives up where it cannot know whether the commit went through.
             for _ in range(_UNSURE_COMMITS):
                 with suppress(exceptions.IncompleteCommit):
-                    return execute(session, work)
-            return execute(session, work)
+                    return cast(T, execute(session, work))
+            return cast(T, execute(session, work))
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:

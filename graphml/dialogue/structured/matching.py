@@ -118,7 +118,8 @@ def reconsidered(pairs: list[Match], rows: Rows, chances: Floats) -> Rows:
     ends, here = np.array(pairs), chances[:, 1]
     chosen = set(assigned(dict(zip(pairs, here.tolist(), strict=True))))
     said, meant = (np.bincount(end, here)[end] - here for end in ends.T)
-    columns = [here, said, meant, here / (here + meant + 1e-6), [p in chosen for p in pairs]]
+    assigned_now = np.array([pair in chosen for pair in pairs])
+    columns = [here, said, meant, here / (here + meant + 1e-6), assigned_now]
     return Rows(np.column_stack([*columns, rows.measures]).astype(np.float32))
 
 
