@@ -1,0 +1,113 @@
+"""`argatlas demo`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import argatlas
+from argatlas.cli import dashboard, options, output
+from argatlas.model import InputError, ModelError
+
+if TYPE_CHECKING:
+    from argatlas import Atlas, RunReport
+
+EXAMPLES = Path(argatlas.__file__).parent / "examples"
+
+#: A step's name in the JSON, its figures, and the sentence that tells them.
+_Step = tuple[str, dict[str, Any], str]
+
+
+def demo(
+    no_dashboard: Annotated[
+        bool, typer.Option("--no-dashboard", help="Stop after printing the findings.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Load the bundled examples, run every analysis, and open the dashboard."""
+    found: dict[str, dict[str, Any]] = {}
+    failed = []
+    with argatlas.connect() as atlas:
+        for name, steps in _TOUR.items():
+            corpus = f"demo-{name}"
+            loaded = atlas.ingest(EXAMPLES / name, corpus)
+            if loaded.failed:
+                raise InputError("{path}: {error}".format(**loaded.failed[0]))
+            found[corpus] = {"documents": loaded.documents + loaded.unchanged}
+            if not as_json:
+                output.say(f"\n{corpus}: {found[corpus]['documents']} model-written documents")
+            try:
+                for step, figures, sentence in steps(atlas, corpus):
+                    found[corpus][step] = figures
+                    if not as_json:
+                        output.say(f"  {sentence}")
+            except ModelError as error:  # Offline, the analyses without an encoder still run.
+                failed.append({"corpus": corpus, "error": str(error)})
+                output.note(f"error: {error}")
+    if as_json:
+        output.print_json({"corpora": found, "failed": failed})
+    elif no_dashboard:
+        output.say("\nNext: `argatlas dashboard`, `argatlas query --list`, `argatlas db stop`.")
+    else:
+        dashboard.serve(corpus="demo-dialogues")
+    if failed:
+        raise typer.Exit(1)
+
+
+def _dialogues(atlas: Atlas, corpus: str) -> Iterator[_Step]:
+    yield _violations(atlas, corpus, "iat")
+    yield _standing(atlas, corpus)
+    yield _labels("dialogue", "Predicted", atlas.dialogue.predict(corpus))
+    scores = atlas.dialogue.evaluate(corpus)
+    focused, general = scores["global_focused"], scores["global_general"]
+    sentence = (
+        f"Global F1 against the examples' labels: {focused:.0f} focused, {general:.0f} general"
+    )
+    yield "evaluation", {"global_focused": focused, "global_general": general}, sentence
+
+
+def _discussions(atlas: Atlas, corpus: str) -> Iterator[_Step]:
+    from argatlas.graphml.metargcn import DEFAULT_FOLDER
+
+    yield _violations(atlas, corpus, "ibis")
+    atlas.patterns.classes(corpus)
+    yield _standing(atlas, corpus)
+    yield _labels("classify", "Unlabelled posts, labelled", atlas.classify.predict(corpus))
+    rows = atlas.classify.evaluate(corpus, model=DEFAULT_FOLDER, seeds=1).to_dict("records")
+    accuracy = {str(row["steps"]): row["accuracy"] for row in rows}
+    told = ", ".join(f"{value:.0f}% after {steps}" for steps, value in accuracy.items())
+    yield "accuracy", accuracy, f"Accuracy by adaptation steps: {told}"
+
+
+def _texts(atlas: Atlas, corpus: str) -> Iterator[_Step]:
+    yield _violations(atlas, corpus, "arg")
+    yield _standing(atlas, corpus)
+    summary = atlas.alignment.run(corpus, lattice=True).summary
+    figures = {name: summary[name] for name in ("pairs", "pairs_support_gt_1", "aoc_concepts")}
+    sentence = (
+        "Aligned pairs of ARG and RST shapes: {pairs}, of which {pairs_support_gt_1} recur; "
+        "the AOC-poset has {aoc_concepts} concepts"
+    )
+    yield "align", figures, sentence.format(**figures)
+
+
+def _violations(atlas: Atlas, corpus: str, pattern: str) -> _Step:
+    count = atlas.patterns.check(corpus, pattern).findings
+    return "patterns", {"violations": count}, f"Links that leave the {pattern} pattern: {count}"
+
+
+def _standing(atlas: Atlas, corpus: str) -> _Step:
+    return _labels("standing", "Claims that stand (in) or fall (out)", atlas.standing.run(corpus))
+
+
+def _labels(step: str, subject: str, report: RunReport) -> _Step:
+    if report.failed:
+        raise InputError("{document}: {error}".format(**report.failed[0]))
+    counts = ", ".join(f"{count} {label}" for label, count in report.labels.items())
+    return step, report.labels, f"{subject}: {counts}"
+
+
+_TOUR = {"dialogues": _dialogues, "discussions": _discussions, "texts": _texts}
