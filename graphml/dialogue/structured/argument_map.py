@@ -20,6 +20,8 @@ from argatlas.model import Prediction
 _MISSED = 0.015
 #: The threshold that maximises F1 is half of that F1 (Lipton et al., 2014), which is near 0.5.
 _REACTION = 0.25
+#: `decoding.FOCUS` for illocutions, where a wrong rare label costs more. By cross-validation.
+_FORCES_FOCUS = 0.1
 
 
 def decode_relations(analysis: Analysis) -> list[int]:
@@ -90,7 +92,7 @@ def _forces(analysis: Analysis, labels: Sequence[str]) -> Iterator[Prediction]:
     nodeset = analysis.dialogue.nodeset
     chances = np.array([[1 - p, *(p * analysis.forces[m])] for m, p in analysis.matches.items()])
     places = [analysis.dialogue.host[i] for i, _ in analysis.matches]
-    chosen = decode(chances, range(1 + len(labels)), places)
+    chosen = decode(chances, range(1 + len(labels)), places, focus=_FORCES_FOCUS)
     for (i, j), row, k in zip(analysis.matches, chances, chosen, strict=True):
         if k:
             source, target = nodeset.locutions[i].id, nodeset.propositions[j].id

@@ -23,7 +23,11 @@ _STRETCH = 16
 
 
 def decode(
-    chances: Floats, labels: Sequence[int], places: Sequence[int], missed: float = 0.0
+    chances: Floats,
+    labels: Sequence[int],
+    places: Sequence[int],
+    missed: float = 0.0,
+    focus: float = FOCUS,
 ) -> Integers:
     """A class for each row of `chances`.
 
@@ -37,11 +41,12 @@ def decode(
     stretches = ranks * count // max(1, len(distinct))
     order = np.argsort(stretches, kind="stable")
     for rows in np.split(order, np.cumsum(np.bincount(stretches))[:-1]) if len(order) else ():
-        chosen[rows] = _ascend(chances[rows], np.array(labels), missed * len(distinct) / count)
+        lost = missed * len(distinct) / count
+        chosen[rows] = _ascend(chances[rows], np.array(labels), lost, focus)
     return chosen
 
 
-def _ascend(chances: Floats, labels: Integers, missed: float) -> Integers:
+def _ascend(chances: Floats, labels: Integers, missed: float, focus: float) -> Integers:
     chosen: Integers = chances.argmax(1)
     allowed = chances >= FLOOR
     rows, classes = np.nonzero(allowed & (allowed.sum(1, keepdims=True) > 1))
@@ -69,10 +74,10 @@ def _ascend(chances: Floats, labels: Integers, missed: float) -> Integers:
     def expected(counts: Floats) -> Floats:
         hits, focused, general = 2 * counts[0, 1:], gold + counts[1, 1:], gold + counts[2, 1:]
         occurring = np.sign(focused).sum(0) + np.maximum(np.sign(counts[1, 0]), lost)
-        focus = (hits / np.maximum(focused, 1)).sum(0) / np.maximum(occurring, 1)
+        found = (hits / np.maximum(focused, 1)).sum(0) / np.maximum(occurring, 1)
         # Nearly all pairs are none, so the general F1 of none is taken to be 1.
         whole = (1 + (hits / np.maximum(general, 1)).sum(0)) / (1 + np.sign(general).sum(0))
-        return np.asarray((FOCUS * focus + whole).mean(-1))
+        return np.asarray((focus * found + whole).mean(-1))
 
     options, current = tallies(rows, classes), tallies(np.arange(len(chosen)), chosen)
     for _ in range(len(rows)):

@@ -61,12 +61,20 @@ class Rows:
 
 
 @dataclass(frozen=True, slots=True)
-class Recipe:
-    """The sizes of a stage's learner. `penalty` is the L2 penalty of the linear model."""
+class Trees:
+    """The sizes of one boosted model. `random` draws thresholds, as in extremely random trees."""
 
     rounds: int
     leaves: int
     rate: float = 0.08
+    random: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """The boosted models whose logits are averaged, and the L2 penalty of the linear model."""
+
+    trees: tuple[Trees, ...]
     penalty: float = 3.0
 
 
@@ -77,11 +85,11 @@ class Learner:
     prior: Floats
     vocabulary: dict[str, int] = field(default_factory=dict)
     weights: Floats | None = None
-    trees: lightgbm.Booster | None = None
+    trees: list[lightgbm.Booster] = field(default_factory=list)
     temperature: float = 1.0
 
     def predict(self, rows: Rows) -> Floats:
-        if self.trees is None or not len(rows):
+        if not self.trees or not len(rows):
             return np.tile(self.prior, (len(rows), 1))
         measures = rows.measures
         if self.weights is not None:
@@ -125,13 +133,17 @@ class Learner:
             weights = _regress(*part(everything), labels[known], learner.prior, recipe.penalty)
             learner.weights = weights.astype(np.float16).astype(np.float32)
             measures = np.hstack([measures, special.log_softmax(logits, axis=1)])
+
+        def boosted(chosen: Integers) -> list[lightgbm.Booster]:
+            given = measures[chosen], labels[chosen], learner.prior
+            return [_boost(*given, sizes, seed) for sizes in recipe.trees]
+
         raw = np.zeros((len(rows), classes))
         for train, test in splits():
-            trees = _boost(measures[train], labels[train], learner.prior, recipe, seed)
-            raw[test] = _raw(trees, measures[test])
-        learner.trees = _boost(measures[known], labels[known], learner.prior, recipe, seed)
+            raw[test] = _raw(boosted(train), measures[test])
+        learner.trees = boosted(everything)
         base = np.log(learner.prior)
-        learner.temperature = best(lambda t: log_loss(base + raw[known] / t, labels[known]), 0.7, 3)
+        learner.temperature = best(lambda t: log_loss(base + raw[known] / t, labels[known]), 0.7, 9)
         return learner, learner._softened(raw)
 
     def files(self, stage: str) -> dict[str, bytes]:
@@ -144,9 +156,9 @@ class Learner:
         if self.weights is not None:
             weights = {"weights": self.weights.astype(np.float16)}
             files[f"{stage}.safetensors"] = safetensors.save(weights)
-        if self.trees is not None:
-            text = self.trees.model_to_string().partition("\nfeature_importances:")[0]
-            files[f"{stage}.trees.txt"] = _STATISTICS.sub("", text).encode()
+        for number, trees in enumerate(self.trees, 1):
+            text = trees.model_to_string().partition("\nfeature_importances:")[0]
+            files[f"{stage}.trees-{number}.txt"] = _STATISTICS.sub("", text).encode()
         return files
 
     @classmethod
@@ -156,8 +168,9 @@ class Learner:
         learner = cls(np.array(facts["prior"]), vocabulary, temperature=facts["temperature"])
         if (name := f"{stage}.safetensors") in names:
             learner.weights = safetensors.load(read(name))["weights"].astype(np.float32)
-        if (name := f"{stage}.trees.txt") in names:
-            learner.trees = lightgbm.Booster(model_str=read(name).decode())
+        for name in sorted(names):
+            if name.startswith(f"{stage}.trees-"):
+                learner.trees.append(lightgbm.Booster(model_str=read(name).decode()))
         return learner
 
 
@@ -205,15 +218,16 @@ def _regress(
 
 
 def _boost(
-    measures: Floats, labels: Integers, prior: Floats, recipe: Recipe, seed: int
+    measures: Floats, labels: Integers, prior: Floats, sizes: Trees, seed: int
 ) -> lightgbm.Booster:
     two = len(prior) == 2
     start = np.log(prior[1] / prior[0]) if two else np.log(prior)
     settings = {
         "objective": "binary" if two else "multiclass",
         "num_class": 1 if two else len(prior),
-        "learning_rate": recipe.rate,
-        "num_leaves": recipe.leaves,
+        "learning_rate": sizes.rate,
+        "num_leaves": sizes.leaves,
+        "extra_trees": sizes.random,
         "min_data_in_leaf": int(np.clip(len(labels) // 50, 2, 30)),
         "lambda_l2": 10.0,
         "feature_fraction": 0.3,
@@ -227,9 +241,11 @@ def _boost(
     }
     starts = np.full(len(labels), start) if two else np.tile(start, (len(labels), 1))
     data = lightgbm.Dataset(measures.astype(np.float32), labels, init_score=starts)
-    return lightgbm.train(settings, data, recipe.rounds)
+    return lightgbm.train(settings, data, sizes.rounds)
 
 
-def _raw(trees: lightgbm.Booster, measures: Floats) -> Floats:
-    raw = np.asarray(trees.predict(measures.astype(np.float32), raw_score=True, num_threads=1))
+def _raw(models: Sequence[lightgbm.Booster], measures: Floats) -> Floats:
+    single = measures.astype(np.float32)
+    each = [np.asarray(trees.predict(single, raw_score=True, num_threads=1)) for trees in models]
+    raw: Floats = np.mean(each, axis=0)
     return raw if raw.ndim == 2 else np.column_stack([np.zeros_like(raw), raw])

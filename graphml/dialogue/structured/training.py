@@ -25,6 +25,7 @@ from argatlas.graphml.dialogue.structured.learner import (
     Learner,
     Recipe,
     Rows,
+    Trees,
 )
 from argatlas.graphml.dialogue.structured.model import MAX_TOKENS, MODES, by_nodeset, prepare
 from argatlas.graphml.dialogue.structured.stages import ASSERTING, Analysis, analyse
@@ -37,14 +38,14 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 #: Chosen by cross-validation on the training part of QT30.
 RECIPES = {
-    "matching": Recipe(200, 15),
-    "rematching": Recipe(100, 10),
-    "forces": Recipe(80, 8, 0.1),
-    "near": Recipe(150, 12, 0.06, 40),
-    "far": Recipe(60, 6),
-    "linking": Recipe(60, 6),
-    "anchors": Recipe(50, 8, 0.12),
-    "reactions": Recipe(50, 6, 0.1),
+    "matching": Recipe((Trees(200, 15),)),
+    "rematching": Recipe((Trees(100, 10),)),
+    "forces": Recipe((Trees(80, 8, 0.1), Trees(130, 8, 0.1, random=True))),
+    "near": Recipe((Trees(150, 12, 0.06), Trees(250, 16, random=True)), 40),
+    "far": Recipe((Trees(60, 6),)),
+    "linking": Recipe((Trees(60, 6),)),
+    "anchors": Recipe((Trees(50, 8, 0.12),)),
+    "reactions": Recipe((Trees(50, 6, 0.1),)),
 }
 #: An illocution with a smaller share of a stage's cases is taken for a slip of the annotator.
 _RARE = 0.0008
