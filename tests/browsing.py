@@ -145,9 +145,14 @@ class Tab:
         return rows.evaluate_all("rows => rows.map(r => [...r.cells].map(c => c.textContent))")
 
     def click_row(self, name, row):
+        grid = self.part("table", name).locator(".dvn-scroller")
+        place = {"x": 60, "y": 33 * row + 50}
+        # The grid is a canvas, which ignores a click until it has drawn the row.
+        self.part("table", name).scroll_into_view_if_needed()
+        self.part("table", name).locator("tbody tr").nth(row).wait_for(state="attached")
+        grid.hover(position=place)
         with self.answer():
-            grid = self.part("table", name).locator(".dvn-scroller")
-            grid.click(position={"x": 60, "y": 33 * row + 50})
+            grid.click(position=place, delay=50)
 
     def download(self, kind, name, caption):
         """The bytes behind a download button of a table, figure or drawing."""
