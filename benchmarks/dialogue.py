@@ -15,7 +15,7 @@ from argatlas.ingest.sources import discover
 
 PEER = "FacebookAI/roberta-base"
 PEER_EVERY = 30
-TURNS = (500, 1000, 2000)
+TURNS = (10, 1000, 2000)
 
 
 def read(folder, most=None):
@@ -91,11 +91,9 @@ def main():
             forget(scratch)
             took, peak = command("dialogue", "predict", "--corpus", file.stem)
             figures[f"{turns} turns"] = {"seconds": round(took, 1), "peak MB": round(peak)}
-        short, middle, long = (figures[f"{turns} turns"]["seconds"] for turns in TURNS)
-        # Start-up cancels out. Linear growth gives 1, and quadratic growth 2.
-        figures["cost of a late turn over an early one"] = round(
-            (long - middle) / (middle - short) / 2, 2
-        )
+        start, half, whole = (figures[f"{turns} turns"]["seconds"] for turns in TURNS)
+        # Linear growth gives 2, and quadratic growth 4.
+        figures["twice the turns, without start-up"] = round((whole - start) / (half - start), 2)
     print(json.dumps(figures, indent=2))
 
 

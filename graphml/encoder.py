@@ -20,7 +20,8 @@ MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 # Weights, configuration and vocabulary. Pickles, code and other runtimes' exports stay on the hub.
 _FILES = ["model*.safetensors", "*.json", "*.txt", "*.model"]
-_TOKENS_PER_BATCH = 4096
+# Small batches need little padding, and on a CPU they are a fifth faster than ones of 4,096.
+_TOKENS_PER_BATCH = 1024
 _TEXTS_PER_SAVE = 2048
 
 Vectors = NDArray[np.float32]

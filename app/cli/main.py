@@ -1,5 +1,6 @@
 """The `argatlas` command: its subcommands, and errors as one line and an exit status."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -67,6 +68,9 @@ for group in (dialogue, patterns, classify, review, corpus, runs, db):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Importing pandas and torch makes many lasting objects, which the collector would
+    # otherwise walk again and again.
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
