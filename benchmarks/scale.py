@@ -7,28 +7,34 @@ from harness import copies, load_and_check, own_server, qt30_train, seconds
 
 from argatlas.cypher.library import named_queries
 
+ROUNDS = 3
+
 
 def latency(atlas, corpus):
     """Median milliseconds of each per-document read, over the same 100 documents, once warm."""
     stems = random.Random(0).sample(sorted(file.stem for file in qt30_train().iterdir()), 100)
     reads = {"layer": lambda name: atlas.corpora.layer(corpus, name)}
     for query in named_queries().values():
-        if {p.name for p in query.parameters if p.required} == {"corpus", "document"}:
+        required = {p.name for p in query.parameters if p.required} - {"document"}
+        if required == {"corpus"} and any(p.name == "document" for p in query.parameters):
             reads[query.name] = lambda name, query=query.name: atlas._rows(
                 query, corpus=corpus, document=name
             )
     reads["violations"] = lambda name: atlas.patterns.violations(corpus, "iat", documents=[name])
-    return {
-        label: [1000 * median(seconds(read, f"{s}-0") for s in stems) for _ in range(4)][-1]
-        for label, read in reads.items()
-    }
+    rounds = [
+        {label: median(seconds(read, f"{s}-0") for s in stems) for label, read in reads.items()}
+        for _ in range(ROUNDS)
+    ]
+    return {label: 1000 * min(times[label] for times in rounds) for label in reads}
 
 
 def main():
     with own_server() as (atlas, scratch):
         one, ten = copies(scratch / "one", 1), copies(scratch / "ten", 10)
         load_and_check(one, "warm-up")
-        latency(atlas, "warm-up")
+        # Until Java has compiled the hot paths, the small store would seem the slower.
+        for _ in range(2):
+            latency(atlas, "warm-up")
         atlas.corpora.delete("warm-up")
         small, small_reads = load_and_check(one, "one"), latency(atlas, "one")
         large, large_reads = load_and_check(ten, "ten"), latency(atlas, "ten")

@@ -87,13 +87,15 @@ class Patterns(Operations):
         documents: Sequence[str] | None = None,
     ) -> pd.DataFrame:
         """The violations that the latest `check` of each document stored, with their two nodes."""
-        self._select(corpus, None, layer, documents)
-        variant = _variant(_load(pattern), predicted)
-        table = self._table("pattern_violations", corpus=corpus, pattern=variant, layer=layer)
-        if documents:
-            names = [documents] if isinstance(documents, str) else documents
-            table = table[table["document"].isin(names)].reset_index(drop=True)
-        return table
+        names = list({ref.document for ref in self._select(corpus, None, layer, documents)})
+        table = self._table(
+            "pattern_violations",
+            corpus=corpus,
+            pattern=_variant(_load(pattern), predicted),
+            layer=layer,
+            document=names[0] if len(names) == 1 else None,
+        )
+        return table[table["document"].isin(names)].reset_index(drop=True)
 
     def posts(
         self,

@@ -3,8 +3,12 @@
 // $document = null: only this document
 // $kind = null: only "relation" or only "illocution"
 // $min_score = 0: only predictions with at least this score
-MATCH (:Argatlas:Corpus {name: $corpus})-[:HAS]->(document:Document)
-WHERE $document IS NULL OR document.name = toString($document)
+CALL () {  // One document by the index, or else all of the corpus.
+  MATCH (document:Argatlas {corpus: $corpus, name: $document}) RETURN document
+  UNION ALL
+  MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
+  WHERE $document IS NULL RETURN document
+}
 MATCH (document)-[:LATEST]->(result:Result {task: 'dialogue'})-[:HAS]->(prediction:Prediction)
 WHERE ($kind IS NULL OR prediction.kind = $kind) AND prediction.score >= $min_score
 MATCH (prediction)-[:TO]->(target)

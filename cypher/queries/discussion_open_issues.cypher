@@ -3,8 +3,12 @@
 // $document = null: only this document
 // $layer = null: only layers of this name
 // $predicted = false: fill in missing labels from the latest predictions
-MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
-WHERE $document IS NULL OR document.name = $document
+CALL () {  // One document by the index, or else all of the corpus.
+  MATCH (document:Argatlas {corpus: $corpus, name: $document}) RETURN document
+  UNION ALL
+  MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
+  WHERE $document IS NULL RETURN document
+}
 MATCH (document)-[:HAS]->(layer {kind: 'discussion'}) WHERE $layer IS NULL OR layer.name = $layer
 MATCH (layer)-[:HAS]->(post)
 // A person's label goes before the file's, and the file's before the model's.

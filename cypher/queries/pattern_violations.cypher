@@ -3,10 +3,14 @@
 // $pattern = null: only this pattern, such as ibis, or ibis+predicted for a check with predictions
 // $document = null: only this document
 // $layer = null: only layers of this name
-MATCH (:Argatlas:Corpus {name: $corpus})-[:HAS]->(document:Document)
-      -[:LATEST]->(result:Result {task: 'patterns'})-[:HAS]->(violation:Violation)
-WHERE ($pattern IS NULL OR result.variant = toString($pattern))
-  AND ($document IS NULL OR document.name = toString($document))
+CALL () {  // One document by the index, or else all of the corpus.
+  MATCH (document:Argatlas {corpus: $corpus, name: $document}) RETURN document
+  UNION ALL
+  MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
+  WHERE $document IS NULL RETURN document
+}
+MATCH (document)-[:LATEST]->(result:Result {task: 'patterns'})-[:HAS]->(violation:Violation)
+WHERE $pattern IS NULL OR result.variant = toString($pattern)
 MATCH (layer:Layer)-[:HAS]->(source)<-[:FROM]-(violation)-[:TO]->(target)
 WHERE $layer IS NULL OR layer.name = toString($layer)
 RETURN document.name AS document, layer.name AS layer, result.variant AS pattern,

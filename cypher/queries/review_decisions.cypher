@@ -4,8 +4,12 @@
 // $document = null: only this document
 // $layer = null: only layers of this name
 // $orphaned = null: only the orphaned ones (true), or only the others (false)
-MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
-WHERE $document IS NULL OR document.name = $document
+CALL () {  // One document by the index, or else all of the corpus.
+  MATCH (document:Argatlas {corpus: $corpus, name: $document}) RETURN document
+  UNION ALL
+  MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
+  WHERE $document IS NULL RETURN document
+}
 MATCH (document)-[:DECIDED]->(decision)
 WHERE ($layer IS NULL OR decision.layer = $layer)
   AND ($orphaned IS NULL OR decision.orphaned = $orphaned)

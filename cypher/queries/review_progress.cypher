@@ -2,8 +2,12 @@
 // Orphaned decisions are counted apart.
 // $corpus: the corpus
 // $document = null: only this document
-MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
-WHERE $document IS NULL OR document.name = $document
+CALL () {  // One document by the index, or else all of the corpus.
+  MATCH (document:Argatlas {corpus: $corpus, name: $document}) RETURN document
+  UNION ALL
+  MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
+  WHERE $document IS NULL RETURN document
+}
 MATCH (document)-[:DECIDED]->(decision)
 WITH decision.kind AS kind, decision.label AS label,
      collect(CASE WHEN decision.orphaned THEN 'orphaned' ELSE decision.verdict END) AS verdicts

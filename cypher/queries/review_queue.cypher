@@ -5,8 +5,12 @@
 // $layer = null: only layers of this name
 // $kind = null: only "relation", "illocution" or "post"
 // $limit = 50: the most rows
-MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
-WHERE $document IS NULL OR document.name = $document
+CALL () {  // One document by the index, or else all of the corpus.
+  MATCH (document:Argatlas {corpus: $corpus, name: $document}) RETURN document
+  UNION ALL
+  MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
+  WHERE $document IS NULL RETURN document
+}
 MATCH (document)-[:LATEST]->(result)
 WHERE result.task IN ['classify', 'dialogue'] AND ($layer IS NULL OR result.layer = $layer)
 WITH document, result,

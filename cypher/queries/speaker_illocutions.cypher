@@ -4,8 +4,12 @@
 // $document = null: only this document
 // $layer = null: only layers of this name
 // $predicted = false: by the latest predictions, as people have reviewed them
-MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
-WHERE $document IS NULL OR document.name = $document
+CALL () {  // One document by the index, or else all of the corpus.
+  MATCH (document:Argatlas {corpus: $corpus, name: $document}) RETURN document
+  UNION ALL
+  MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
+  WHERE $document IS NULL RETURN document
+}
 MATCH (document)-[:HAS]->(layer {kind: 'iat'}) WHERE $layer IS NULL OR layer.name = $layer
 CALL (document, layer) {
   WITH layer WHERE NOT $predicted

@@ -3,8 +3,12 @@
 // $document = null: only this document
 // $layer = null: only layers of this name
 // $predicted = false: from `standing --predicted`
-MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
-WHERE $document IS NULL OR document.name = $document
+CALL () {  // One document by the index, or else all of the corpus.
+  MATCH (document:Argatlas {corpus: $corpus, name: $document}) RETURN document
+  UNION ALL
+  MATCH (corpus:Argatlas:Corpus {name: $corpus})-[:HAS]->(document) USING SCAN corpus:Corpus
+  WHERE $document IS NULL RETURN document
+}
 MATCH (document)-[:LATEST]->(result {task: 'standing'})
 WHERE result.variant = CASE WHEN $predicted THEN 'predicted' ELSE '' END
   AND ($layer IS NULL OR result.layer = $layer)

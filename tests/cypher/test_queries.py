@@ -309,3 +309,20 @@ def test_a_query_passes_the_guard_and_scans_nothing_for_one_document(atlas, ask,
     assert set(re.findall(r"\$(\w+)", query.cypher)) == set(arguments)
     scans = wide_scans(atlas, query.cypher, arguments)
     assert "document" not in arguments or not scans
+
+
+def test_the_work_for_one_document_does_not_grow_with_its_corpus(atlas, ask, corpus, tmp_path):
+    others = 200
+    for number in range(others):
+        (tmp_path / f"{number}.txt").write_text("Ann: It is late.\nBob: It is not.\n")
+    assert atlas.ingest(tmp_path, corpus).documents == others
+    hits = {}
+    with atlas._store.session() as session:
+        for query in named_queries().values():
+            if "$document" in query.cypher:
+                given = {p.name: "any" for p in query.parameters if p.required}
+                arguments = query.arguments(given | {"corpus": corpus, "document": "7"})
+                plan = session.run(f"PROFILE {query.cypher}", arguments).consume().profile
+                hits[query.name] = sum(step["dbHits"] for _, step in guard.operators(plan))
+    assert hits["speakers"]
+    assert {name: count for name, count in hits.items() if count >= 2 * others} == {}
