@@ -1,4 +1,4 @@
-"""Ten times QT30 against QT30: time, memory and query latency."""
+"""Ten times QT30 against QT30, each in a server of its own: time, memory and query latency."""
 
 import random
 from statistics import median
@@ -7,52 +7,61 @@ from harness import copies, load_and_check, own_server, qt30_train, seconds
 
 from argatlas.cypher.library import named_queries
 
-ROUNDS = 3
+WARM_ROUNDS = 3
 
 
-def latency(atlas, corpus):
-    """Median milliseconds of each per-document read, over the same 100 documents, once warm."""
-    stems = random.Random(0).sample(sorted(file.stem for file in qt30_train().iterdir()), 100)
-    reads = {"layer": lambda name: atlas.corpora.layer(corpus, name)}
+def fill(atlas, scratch, times):
+    """The seconds and megabytes of loading and checking, on a server that has done it before."""
+    load_and_check(copies(scratch / "warm-up", 1), "warm-up")
+    atlas.corpora.delete("warm-up")
+    return load_and_check(copies(scratch / "qt30", times), "qt30")
+
+
+def reads():
+    """Each way to read one document, as a function of an atlas and the document's name."""
+    found = {
+        "corpora.layer": lambda atlas, name: atlas.corpora.layer("qt30", name),
+        "patterns.violations": lambda a, name: a.patterns.violations("qt30", "iat", documents=name),
+    }
     for query in named_queries().values():
         required = {p.name for p in query.parameters if p.required} - {"document"}
         if required == {"corpus"} and any(p.name == "document" for p in query.parameters):
-            reads[query.name] = lambda name, query=query.name: atlas._rows(
-                query, corpus=corpus, document=name
+            found[query.name] = lambda atlas, name, query=query.name: atlas._rows(
+                query, corpus="qt30", document=name
             )
-    reads["violations"] = lambda name: atlas.patterns.violations(corpus, "iat", documents=[name])
-    rounds = [
-        {label: median(seconds(read, f"{s}-0") for s in stems) for label, read in reads.items()}
-        for _ in range(ROUNDS)
-    ]
-    return {label: 1000 * min(times[label] for times in rounds) for label in reads}
+    return found
+
+
+def latencies(read, atlases):
+    """Median milliseconds over the same 100 documents.
+
+    The servers take turns, because the machine drifts by more than a query takes.
+    """
+    stems = random.Random(0).sample(sorted(file.stem for file in qt30_train().iterdir()), 100)
+    turns = [[seconds(read, atlas, f"{stem}-0") for atlas in atlases] for stem in stems]
+    return [1000 * median(times) for times in zip(*turns, strict=True)]
 
 
 def main():
-    with own_server() as (atlas, scratch):
-        one, ten = copies(scratch / "one", 1), copies(scratch / "ten", 10)
-        load_and_check(one, "warm-up")
-        # Until Java has compiled the hot paths, the small store would seem the slower.
-        for _ in range(2):
-            latency(atlas, "warm-up")
-        atlas.corpora.delete("warm-up")
-        small, small_reads = load_and_check(one, "one"), latency(atlas, "one")
-        large, large_reads = load_and_check(ten, "ten"), latency(atlas, "ten")
-        for name, (time, memory) in small.items():
-            time_10, memory_10 = large[name]
-            print(
-                f"{name}: {time:.1f} s to {time_10:.1f} s ({time_10 / time:.1f}), "
-                f"{memory:.0f} MB to {memory_10:.0f} MB ({memory_10 / memory:.2f})"
-            )
-        for name, before in small_reads.items():
-            after = large_reads[name]
-            print(f"{name}: {before:.1f} ms to {after:.1f} ms ({after / before:.2f})")
+    with own_server() as (one, scratch):
+        small = fill(one, scratch, 1)
+        with own_server() as (ten, scratch):
+            for name, (time_10, memory_10) in fill(ten, scratch, 10).items():
+                time, memory = small[name]
+                print(
+                    f"{name}: {time:.1f} s to {time_10:.1f} s ({time_10 / time:.1f}), "
+                    f"{memory:.0f} MB to {memory_10:.0f} MB ({memory_10 / memory:.2f})"
+                )
+            for _ in range(WARM_ROUNDS + 1):
+                last = {name: latencies(read, (one, ten)) for name, read in reads().items()}
+            for name, (before, after) in last.items():
+                print(f"{name}: {before:.1f} ms to {after:.1f} ms ({after / before:.2f})")
 
-        nodes = atlas.corpora.list()["nodes"].sum()
-        atlas.db.stop()
-        store = scratch / "home" / "neo4j" / "data" / "databases" / "neo4j"
-        size = sum(file.stat().st_size for file in store.rglob("*") if file.is_file())
-        print(f"store: {size / 1e6:.0f} MB for {nodes:,} nodes ({size / nodes:.0f} bytes each)")
+            nodes = ten.corpora.list()["nodes"].sum()
+            ten.db.stop()
+            store = scratch / "home" / "neo4j" / "data" / "databases" / "neo4j"
+            size = sum(file.stat().st_size for file in store.rglob("*") if file.is_file())
+            print(f"store: {size / 1e6:.0f} MB for {nodes:,} nodes ({size / nodes:.0f} bytes each)")
 
 
 if __name__ == "__main__":

@@ -4,11 +4,9 @@ import os
 
 from harness import command, copies, load_and_check, own_server, qt30_train
 
-PREDICTED = 400
-
 
 def main():
-    only = [f"--document={file.stem}-0" for file in sorted(qt30_train().iterdir())[:PREDICTED]]
+    only = [f"--document={file.stem}-0" for file in qt30_train().iterdir()]
     with own_server() as (_, scratch):
         load_and_check(copies(scratch / "one", 1), "warm-up")
         three, times = copies(scratch / "three", 3), {}
