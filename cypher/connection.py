@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -18,6 +19,8 @@ class Connection:
     password: str | None = field(repr=False)
     #: None is the user's home database.
     database: str | None
+    #: Ends the server without a shutdown, where argatlas runs it.
+    abort: Callable[[], None] | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if "@" in self.uri:

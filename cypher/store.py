@@ -34,6 +34,13 @@ def rows(tx: Transaction, cypher: str, /, **parameters: Any) -> list[Row]:
     return [dict(zip(names, record, strict=True)) for record in result]
 
 
+def _cannot_write(error: Exception) -> bool:
+    return isinstance(error, exceptions.Neo4jError) and (
+        (error.code or "").endswith(("TransactionLogError", "TransactionCommitFailed"))
+        or any(sign in (error.message or "") for sign in ("No space left", "critical error"))
+    )
+
+
 class Store:
     """One database. It is safe to share between threads.
 
@@ -43,6 +50,8 @@ class Store:
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
+        #: Why this store ended its server, if it did.
+        self.aborted: str | None = None
         password = connection.password
         with self._plain_errors():
             try:
@@ -129,7 +138,13 @@ class Store:
         try:
             yield
         except (exceptions.Neo4jError, exceptions.DriverError) as error:
-            raise StoreError(self._explain(error)) from error
+            if self.connection.abort and not self.aborted and _cannot_write(error):
+                self.aborted = (
+                    "Neo4j cannot write, most likely because its disk is full, and was stopped. "
+                    "What was stored before is safe. Free some space and run the command again."
+                )
+                self.connection.abort()
+            raise StoreError(self.aborted or self._explain(error)) from error
 
     def _explain(self, error: Exception) -> str:
         server = f"Neo4j at {self.connection.uri}"
@@ -140,20 +155,23 @@ class Store:
             )
         if isinstance(error, exceptions.ServiceUnavailable | exceptions.SessionExpired):
             return (
-                f"Cannot reach {server}. Check that it runs (`argatlas db status`) and that the "
-                "address is right. What was stored before is safe."
+                f"Cannot reach {server}. Check that it runs (`argatlas db status`), that its disk "
+                "has room and that the address is right. What was stored before is safe."
             )
         if not isinstance(error, exceptions.Neo4jError):
             return f"The connection to {server} failed: {error}"
         code, message = error.code or "", (error.message or "").strip()
         if code.endswith("DatabaseNotFound"):
             return f"{server} has no database {self.connection.database!r}. Check NEO4J_DATABASE."
-        if code.endswith(("TransactionLogError", "TransactionCommitFailed")) or any(
-            sign in message for sign in ("No space left", "critical error")
-        ):
+        if _cannot_write(error):
             return (
                 f"{server} cannot write, most likely because its disk is full. Free some space, "
-                f"restart it (`argatlas db stop`) and run the command again. It said: {message}"
+                f"restart it and run the command again. It said: {message}"
+            )
+        if code.endswith("DatabaseUnavailable"):
+            return (
+                f"{server} runs, but has not opened its database. Check that its disk has room, "
+                "and restart it (`argatlas db stop`). Its `logs/debug.log` names the cause."
             )
         if "OutOfMemory" in code:
             return (

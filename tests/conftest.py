@@ -35,6 +35,8 @@ def _away_from_the_users_store(tmp_path_factory):
         for name in SERVER_VARIABLES:
             patch.delenv(name, raising=False)
         patch.setenv("ARGATLAS_HOME", str(home))
+        # These servers live too briefly for Java's optimising compiler to pay off.
+        patch.setenv("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
         patch.setenv("STREAMLIT_BROWSER_GATHER_USAGE_STATS", "false")
         yield
     LocalServer(home).stop()

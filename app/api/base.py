@@ -42,6 +42,9 @@ class Target:
 
     def open(self, progress: Progress) -> Store:
         with self._opening:
+            if self._store is not None and self._store.aborted:
+                self._store.close()
+                self._store = None
             if self._store is None:
                 store = Store(self.named or self.local.start(progress))
                 try:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import time
@@ -27,6 +28,8 @@ from argatlas.server.java import find_java
 _PORT_OPTION = "-Dargatlas.port="
 _START_SECONDS = 600
 _STOP_SECONDS = 120
+#: On a full disk, Neo4j's start hangs.
+_ROOM_MB = 100
 
 
 class LocalServer:
@@ -75,18 +78,29 @@ class LocalServer:
                 return False
             with contextlib.suppress(psutil.NoSuchProcess):
                 process.terminate()
-            deadline = time.monotonic() + _STOP_SECONDS
-            while _alive(process):
-                if time.monotonic() > deadline:
-                    raise StoreError(f"Neo4j (process {process.pid}) is still shutting down.")
-                time.sleep(0.1)
+            _await_end(process)
             return True
+
+    def abort(self) -> None:
+        """End a server that failed to write its log, without a shutdown.
+
+        A shutdown would write the half-written transaction again behind its first half, and
+        Neo4j refuses to open such a log. It recovers from one that merely breaks off.
+        """
+        if process := self.process():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+            _await_end(process)
 
     def _connection(self, port: int) -> Connection:
         password = self.password_file.read_text("utf-8").strip()
-        return Connection(f"bolt://127.0.0.1:{port}", "neo4j", password, "neo4j")
+        return Connection(f"bolt://127.0.0.1:{port}", "neo4j", password, "neo4j", self.abort)
 
     def _launch(self, progress: Progress) -> int:
+        if shutil.disk_usage(self.home).free < _ROOM_MB * 10**6:
+            raise StoreError(
+                f"The disk is full: Neo4j needs {_ROOM_MB} MB free in {self.home} to start."
+            )
         java = [find_java(), "-cp", classpath(progress), *settings.JVM_OPTIONS]
         progress("Starting Neo4j", 0, 1)
         for name in ("conf", "import", "logs"):
@@ -178,6 +192,14 @@ def _alive(process: psutil.Process) -> bool:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def _await_end(process: psutil.Process) -> None:
+    deadline = time.monotonic() + _STOP_SECONDS
+    while _alive(process):
+        if time.monotonic() > deadline:
+            raise StoreError(f"Neo4j (process {process.pid}) is still shutting down.")
+        time.sleep(0.1)
 
 
 def _listening_port(process: psutil.Process) -> int | None:

@@ -37,6 +37,8 @@ def configuration(port: int) -> str:
         # The defaults reserve 256 MB for each database and keep up to 2 GB of old logs.
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.retention_policy": "256M size",
+        # The default waits ten seconds at every stop.
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
     }
     lines = [f"{name}={value}" for name, value in settings.items()]
     return "\n".join(["# Written by argatlas at every start.", *lines, ""])

@@ -122,4 +122,6 @@ _store = lru_cache(maxsize=4)(Store)
 
 
 def _with_store(connection: Connection | None, function: Callable[..., T], *arguments: Any) -> T:
+    if connection and _store(connection).aborted:
+        _store.cache_clear()  # A worker outlives the command, and the server's restart.
     return function(_store(connection) if connection else None, *arguments)

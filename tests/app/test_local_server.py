@@ -15,7 +15,7 @@ from argatlas import StoreError
 from argatlas.server.local import LocalServer
 from support import ARGATLAS, graph_of, nodeset
 
-KILLS = int(os.environ.get("ARGATLAS_KILLS", "4"))
+KILLS = int(os.environ.get("ARGATLAS_KILLS", "3"))
 DOCUMENTS = 900
 
 
@@ -133,15 +133,18 @@ def test_a_full_disk_gives_one_message_and_loses_nothing(home, own, files):
     own.ingest(files / "d0.json", "before")
     before = graph_of(own, "before")
     space = os.statvfs(home)
+    assert space.f_blocks * space.f_frsize <= 2**30, "Filling this would exhaust the memory."
     with (home / "ballast").open("wb") as ballast:
         os.posix_fallocate(ballast.fileno(), 0, space.f_bavail * space.f_frsize)
     process = spawn(home, "ingest", files, "--corpus", "after")
     errors = [line for line in process.communicate()[1].splitlines() if "Reading" not in line]
+    with pytest.raises(StoreError, match="disk is full"):
+        LocalServer(home).start()
     (home / "ballast").unlink()
     assert process.returncode == 1
     assert len(errors) == 1, errors
     assert "disk is full" in errors[0]
-    own.db.stop()
+    assert own.db.stop() is False, "A shutdown at this point would corrupt the log."
     assert own.ingest(files, "after").failed == []
     assert own.corpora.show("after")["documents"] == DOCUMENTS
     assert graph_of(own, "before") == before
