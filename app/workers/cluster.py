@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 import dask.config
 import psutil
 from dask.system import CPU_COUNT
-from distributed import Client, KilledWorker, LocalCluster
+from distributed import Client, KilledWorker, LocalCluster, get_worker
 
 from argatlas.cypher.connection import Connection
 from argatlas.cypher.store import Store
@@ -118,10 +118,19 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+def _stop_profiler() -> None:
+    """Dask samples a task's frames, and so keeps views of a buffer that the driver must resize."""
+    worker = get_worker()
+    sampler = worker.periodic_callbacks.get("profile")
+    if sampler and sampler.is_running():
+        worker.loop.add_callback(sampler.stop)
+
+
 _store = lru_cache(maxsize=4)(Store)
 
 
 def _with_store(connection: Connection | None, function: Callable[..., T], *arguments: Any) -> T:
+    _stop_profiler()
     if connection and _store(connection).aborted:
         _store.cache_clear()  # A worker outlives the command, and the server's restart.
     return function(_store(connection) if connection else None, *arguments)

@@ -42,7 +42,7 @@ def test_a_local_cluster_that_loses_a_worker_equals_one_process(atlas, corpus, f
 def test_a_running_scheduler_equals_one_process_and_logs_no_password(
     atlas, server, corpus, files, tmp_path, monkeypatch, caplog
 ):
-    from distributed import LocalCluster
+    from distributed import Client, LocalCluster
 
     caplog.set_level(logging.INFO)
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]))
@@ -58,6 +58,11 @@ def test_a_running_scheduler_equals_one_process_and_logs_no_password(
         worker = subprocess.Popen(command, stdout=output, stderr=output)
         try:
             assert outcome(atlas, corpus, files, Echo(), scheduler=address) == alone
+            with Client(address, set_as_default=False) as client:
+                sampling = client.run(
+                    lambda dask_worker: dask_worker.periodic_callbacks["profile"].is_running()
+                )
+            assert list(sampling.values()) == [False], "The sampler breaks the driver's reads."
             atlas.ingest(files, corpus)
 
             class Unknown(Echo):
