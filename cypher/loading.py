@@ -81,19 +81,20 @@ REMOVE node:SupersededNode
 """
 
 # Links find their ends by position in the list of new nodes, which spares two index seeks each.
+# Rows carry a layer's index and not its map, which Neo4j would count again for each batch of rows.
 _CREATE = """
-UNWIND $layers AS row
-MATCH (document:Argatlas {key: row.document})
+UNWIND range(0, size($layers) - 1) AS i
+MATCH (document:Argatlas {key: $layers[i].document})
 CREATE (document)-[:HAS]->(layer:Argatlas:Layer)
-SET layer = row.properties
-WITH layer, row
-CALL (layer, row) {
-  UNWIND row.nodes AS properties
+SET layer = $layers[i].properties
+WITH layer, i
+CALL (layer, i) {
+  UNWIND $layers[i].nodes AS properties
   CREATE (layer)-[:HAS]->(node:$($labels[properties.role]))
   SET node = properties
   WITH node, properties.order AS position ORDER BY position
   WITH collect(node) AS nodes
-  UNWIND row.links AS link
+  UNWIND $layers[i].links AS link
   WITH link, nodes[link[0]] AS source, nodes[link[1]] AS target
   CREATE (source)-[created:$(link[2])]->(target)
   SET created = link[3]
