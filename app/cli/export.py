@@ -34,7 +34,8 @@ def export(
     else:
         rest = f"; {report.skipped:,} layers passed over" if report.skipped else ""
         rest += f"; {len(report.failed):,} failed" if report.failed else ""
-        files = f"{len(report.files):,} files"
-        output.say(f"Wrote {report.documents:,} documents as {files} in {out}{rest}.")
+        documents = output.counted(report.documents, "document")
+        files = output.counted(len(report.files), "file")
+        output.say(f"Wrote {documents} as {files} in {out}{rest}.")
     if report.failed:
         raise typer.Exit(1)

@@ -74,8 +74,10 @@ def report_ingest(
         }
         rest = "".join(f"; {count:,} {what}" for what, count in others.items() if count)
         output.say(
-            f"{'Would load' if dry_run else 'Loaded'} {report.documents:,} documents with "
-            f"{report.nodes:,} nodes and {report.links:,} links{rest}."
+            f"{'Would load' if dry_run else 'Loaded'} "
+            f"{output.counted(report.documents, 'document')} with "
+            f"{output.counted(report.nodes, 'node')} and "
+            f"{output.counted(report.links, 'link')}{rest}."
         )
     if report.failed:
         raise typer.Exit(1)

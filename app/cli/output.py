@@ -26,6 +26,10 @@ _SHOWN_WARNINGS = 20
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def say(text: str) -> None:
     """A line of the result, as typed."""
     print(_harmless(text))
@@ -105,11 +109,11 @@ def report_run(report: RunReport, as_json: bool, **more: object) -> None:
     if as_json:
         print_json(plain(report) | more)
     elif report.run is None:
-        say(f"All {report.unchanged:,} documents are up to date.")
+        say(f"Nothing to do: {counted(report.unchanged, 'document')} up to date.")
     else:
         rest = f", {report.unchanged:,} up to date" if report.unchanged else ""
         rest += f", {len(report.failed):,} failed" if report.failed else ""
-        say(f"Run {report.run}: {report.documents:,} documents{rest}.")
+        say(f"Run {report.run}: {counted(report.documents, 'document')}{rest}.")
         if report.labels:
             say(", ".join(f"{count:,} {label}" for label, count in report.labels.items()))
     if report.failed:

@@ -65,6 +65,5 @@ def prune(
     if as_json:
         output.print_json({"runs": old, "dry_run": dry_run})
     else:
-        output.say(
-            "\n".join([*old, f"{'Would delete' if dry_run else 'Deleted'} {len(old)} runs."])
-        )
+        verb = "Would delete" if dry_run else "Deleted"
+        output.say("\n".join([*old, f"{verb} {output.counted(len(old), 'run')}."]))
