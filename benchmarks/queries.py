@@ -1,25 +1,39 @@
-"""The time of the named queries, against reading the same corpus into Python.
+"""The time of the named queries, against their text at an earlier commit, on the same store.
 
 Predictions are QT30's annotations stored as a run, so that the figures need no model. It also
 lists the queries whose plan for one document scans the store, on a small store and a large one.
+Give a commit to compare with another than the first release.
 """
 
 import statistics
+import subprocess
+import sys
 import zlib
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from harness import own_server, qt30_train, seconds
 
+from argatlas.cypher.library import named_queries
 from argatlas.graphml.dialogue.nodeset import gold
 from argatlas.workers.base import Outcome, Worker
 
-LARGEST = "nodeset25445"
-DIALOGUES = [
-    *("contents", "speakers", "speaker_relations", "speaker_illocutions", "claims_supported"),
-    *("claims_contested", "questions_unanswered", "structures", "structure_counts"),
-    *("circular_support", "standing_counts", "review_queue"),
+WARM_UP, ROUNDS = 5, 15
+QT30 = {"corpus": "qt30"}
+ONE = QT30 | {"document": "nodeset25445"}
+REVIEWED = [
+    *("speaker_relations", "speaker_illocutions", "claims_supported", "claims_contested"),
+    *("questions_unanswered", "structures", "structure_counts", "circular_support"),
 ]
+STORED = ["contents", "speakers", "standing_counts", "review_queue"]
 DISCUSSIONS = ["discussion_open_issues", "discussion_unargued_ideas", "discussion_balance"]
+#: The parameters that each query is timed with.
+CASES = (
+    {name: [QT30, ONE, QT30 | {"predicted": True}] for name in REVIEWED}
+    | {name: [QT30, ONE] for name in STORED}
+    | {name: [{"corpus": "ibis"}] for name in DISCUSSIONS}
+    | {"search": [QT30 | {"text": "the vaccine"}]}
+)
 
 
 @dataclass
@@ -48,13 +62,25 @@ def scans(atlas, corpus, document):
     print(f"Of {len(found)} queries for one document, these scan the store: {scanning}")
 
 
-def timed(atlas, name, **parameters):
-    """The seconds of the first call, and the median of the next three."""
-    first, *warm = (seconds(atlas.query, name, parameters) for _ in range(4))
-    return first, statistics.median(warm)
+def compare(atlas, name, commit):
+    """Print the first call's seconds and, for each case, the warm median and its ratio.
+
+    The two texts take turns, because the machine drifts by more than a query takes.
+    """
+    query, show = named_queries()[name], ["git", "show", f"{commit}:cypher/queries/{name}.cypher"]
+    texts = query.cypher, subprocess.check_output(show, cwd=Path(__file__).parent, text=True)
+    line = f"{name:<28}{seconds(atlas.query, name, CASES[name][0]):6.2f}"
+    for given in map(query.arguments, CASES[name]):
+        turns = [
+            [seconds(atlas._store.table, text, **given) for text in texts]
+            for _ in range(WARM_UP + ROUNDS)
+        ]
+        now, then = map(statistics.median, zip(*turns[WARM_UP:], strict=True))
+        line += f"{now:8.3f} ({now / then:.2f})"
+    print(line, flush=True)
 
 
-def main():
+def main(commit="6462b33"):
     corpora = qt30_train().parents[1]
     with own_server() as (atlas, _):
         atlas.ingest(corpora / "ibis", "ibis")
@@ -63,28 +89,12 @@ def main():
         scans(atlas, "ibis", "bitcoin")
         atlas.ingest(qt30_train(), "qt30")
         atlas._work("qt30", Annotations())
-        took = seconds(atlas.standing.run, "qt30")
-        print(
-            f"standing on QT30: {took:.1f} s",
-            atlas.query("standing_counts", corpus="qt30").sum(numeric_only=True).to_dict(),
-        )
-        scans(atlas, "qt30", LARGEST)
-        baseline = seconds(lambda: sum(1 for _ in atlas._pull(atlas._select("qt30"))))
-        print(f"Reading QT30 into Python: {baseline:.2f} s\n")
-        print(f"{'query':<28}{'first':>8}{'warm':>8}{'ratio':>8}{'predicted':>11}{'document':>10}")
-        for name in DIALOGUES:
-            first, warm = timed(atlas, name, corpus="qt30")
-            both = name.startswith(("speaker_", "claims", "questions", "structure", "circular"))
-            guessed = f"{timed(atlas, name, corpus='qt30', predicted=True)[1]:.2f}" if both else ""
-            one = timed(atlas, name, corpus="qt30", document=LARGEST)[1]
-            print(
-                f"{name:<28}{first:8.2f}{warm:8.2f}{warm / baseline:8.3f}{guessed:>11}{one:10.2f}"
-            )
-        others = [(name, {"corpus": "ibis"}) for name in DISCUSSIONS]
-        for name, parameters in [*others, ("search", {"corpus": "qt30", "text": "the vaccine"})]:
-            first, warm = timed(atlas, name, **parameters)
-            print(f"{name:<28}{first:8.2f}{warm:8.2f}")
+        print(f"standing on QT30: {seconds(atlas.standing.run, 'qt30'):.1f} s")
+        scans(atlas, **ONE)
+        print(f"{'query':<28}{'first':>6}{'corpus':>15}{'document':>15}{'predicted':>15}")
+        for name in CASES:
+            compare(atlas, name, commit)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

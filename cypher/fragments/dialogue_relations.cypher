@@ -1,7 +1,4 @@
-// As stated_relations, but only those that hold. A rejection rules out one label, and any other
-// decision all but its own statement. `model/reviewed.py` has the same rule.
+// As stated_relations, but only those that hold.
 // include stated_relations
-// include relation_decision
+// include relation_holds
 WITH document, layer, predicted, relation, label, sources, target, origin
-WHERE sources <> [] AND (decision IS NULL OR decision = relation
-                         OR (decision.verdict = 'reject' AND decision.label <> label))

@@ -1,19 +1,20 @@
-// Takes `document`, `layer` and `predicted`. Gives the illocutions that hold in a dialogue:
+// Takes `document`, `layer`, `predicted` and `among`: null, or the only labels worth reading from
+// the file and the model. Gives the illocutions that hold in a dialogue:
 // `illocution`, its `anchor`, its `origin`, the `act` that states it, and its `content`: a node or
 // a relation. `model/reviewed.py` has the same rule.
-CALL (document, layer, predicted) {
+CALL (document, layer, predicted, among) {
   WITH layer WHERE layer.kind = 'iat' AND NOT predicted
   MATCH (layer)-[:HAS]->(act) WHERE act:Illocution
-  WITH act
+  WITH act WHERE among IS NULL OR act.text IN among
   MATCH (anchor)-[:LINK]->(act)-[:LINK]->(content) WHERE anchor:Locution OR anchor:Transition
   RETURN act, act.text AS stated, anchor, content, 'file' AS speaking
   UNION ALL
   WITH document, layer WHERE predicted
   MATCH (document)-[:LATEST]->(result {task: 'dialogue', layer: layer.name})
   WITH result
-  MATCH (result)-[:HAS]->(act {kind: 'illocution'})-[:FROM]->(anchor)
-  WITH act, anchor
-  MATCH (act)-[:TO]->(content)
+  MATCH (result)-[:HAS]->(act {kind: 'illocution'})
+  WITH act WHERE among IS NULL OR act.label IN among
+  MATCH (anchor)<-[:FROM]-(act)-[:TO]->(content)
   RETURN act, act.label AS stated, anchor, content, 'model' AS speaking
   UNION ALL
   WITH document, layer WHERE layer.decided IS NOT NULL

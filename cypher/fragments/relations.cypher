@@ -1,10 +1,9 @@
 // Takes `document`, `layer` and `predicted`. Gives the relations that hold between the claims of any
-// kind of layer: `label`, `sources`, `target`, `origin`, `score` and `id`.
+// kind of layer: `label`, `sources`, `target`, `origin`, the node that states it as `relation`, and
+// `scored`, which has a model's `score`.
 CALL (document, layer, predicted) {
   // include dialogue_relations
-  RETURN label, sources, target, origin,
-         CASE origin WHEN 'model' THEN relation.score ELSE 1.0 END AS score,
-         coalesce(relation.id, last(split(relation.key, '/.'))) AS id
+  RETURN label, sources, target, origin, relation, relation AS scored
   UNION ALL
   // A unit that is added to a relation is a further premise of it.
   WITH layer WHERE layer.kind IN ['arg', 'brat']
@@ -15,7 +14,7 @@ CALL (document, layer, predicted) {
        COLLECT { MATCH (relation) (()<-[:LINK]-({label: 'add'}))* ()<-[:LINK]-(source:!Relation)
                  RETURN source } AS sources
   WHERE label IS NOT NULL AND sources <> []
-  RETURN label, sources, target, 'file' AS origin, 1.0 AS score, relation.id AS id
+  RETURN label, sources, target, 'file' AS origin, relation, null AS scored
   UNION ALL
   WITH layer WHERE layer.kind = 'discussion'
   MATCH (layer)-[:HAS]->(post)-[link:REPLIES_TO]->(target)
@@ -23,5 +22,5 @@ CALL (document, layer, predicted) {
   // include reply_label
   WITH * WHERE reply.label IN ['Pro', 'Con'] AND NOT reply.unclear
   RETURN CASE reply.label WHEN 'Pro' THEN 'RA' ELSE 'CA' END AS label, [post] AS sources, target,
-         reply.origin AS origin, reply.score AS score, post.id AS id
+         reply.origin AS origin, post AS relation, reply AS scored
 }

@@ -13,7 +13,7 @@ CALL (document, layer, predicted) {
   WITH * WHERE origin = 'model'
   RETURN relation AS prediction
   UNION ALL
-  WITH document, layer, predicted WHERE layer.decided IS NOT NULL
+  WITH document, layer, predicted, null AS among WHERE layer.decided IS NOT NULL
   // include illocutions
   WITH * WHERE origin = 'model'
   RETURN act AS prediction

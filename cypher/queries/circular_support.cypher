@@ -40,12 +40,10 @@ CALL (document, layer, predicted) {
     (premise)<-[:FROM]-(d:Decision {kind: 'relation'})
     WHERE d.targets = [target.id] AND all(source IN sources WHERE source.id IN d.sources)
       AND all(id IN d.sources WHERE id IN [source IN sources | source.id]) | d]) END AS decision
+  WITH * WHERE sources <> [] AND (decision IS NULL OR decision = relation
+                                  OR (decision.verdict = 'reject' AND decision.label <> label))
   WITH document, layer, predicted, relation, label, sources, target, origin
-  WHERE sources <> [] AND (decision IS NULL OR decision = relation
-                           OR (decision.verdict = 'reject' AND decision.label <> label))
-  RETURN label, sources, target, origin,
-         CASE origin WHEN 'model' THEN relation.score ELSE 1.0 END AS score,
-         coalesce(relation.id, last(split(relation.key, '/.'))) AS id
+  RETURN label, sources, target, origin, relation, relation AS scored
   UNION ALL
   WITH layer WHERE layer.kind IN ['arg', 'brat']
   MATCH (layer)-[:HAS]->(relation:Relation)-[:LINK]->(target:!Relation)
@@ -55,7 +53,7 @@ CALL (document, layer, predicted) {
        COLLECT { MATCH (relation) (()<-[:LINK]-({label: 'add'}))* ()<-[:LINK]-(source:!Relation)
                  RETURN source } AS sources
   WHERE label IS NOT NULL AND sources <> []
-  RETURN label, sources, target, 'file' AS origin, 1.0 AS score, relation.id AS id
+  RETURN label, sources, target, 'file' AS origin, relation, null AS scored
   UNION ALL
   WITH layer WHERE layer.kind = 'discussion'
   MATCH (layer)-[:HAS]->(post)-[link:REPLIES_TO]->(target)
@@ -74,13 +72,19 @@ CALL (document, layer, predicted) {
                ELSE own END AS reply
   WITH * WHERE reply.label IN ['Pro', 'Con'] AND NOT reply.unclear
   RETURN CASE reply.label WHEN 'Pro' THEN 'RA' ELSE 'CA' END AS label, [post] AS sources, target,
-         reply.origin AS origin, reply.score AS score, post.id AS id
+         reply.origin AS origin, post AS relation, reply AS scored
 }
 // <<< relations
 WITH document, layer, target, sources WHERE label = 'RA'
 UNWIND sources AS source
+WITH document, layer, collect([source, target]) AS supports, collect(source) AS premises,
+     collect(target) AS conclusions
+// A support on a circle follows one and leads to one. That rules out most, but only in short lists
+// is it cheap to test.
+UNWIND CASE WHEN size(supports) > 200 THEN supports
+            ELSE [each IN supports WHERE each[0] IN conclusions AND each[1] IN premises] END AS support
 // The supports have several shapes in the graph, so the search runs over lists, by position.
-UNWIND [[source, target], [target, null]] AS step
+UNWIND [support, [support[1], null]] AS step
 WITH document, layer, step[0] AS claim, collect(DISTINCT step[1]) AS conclusions
 WITH document, layer, collect(claim) AS claims, collect(conclusions) AS conclusions
 CALL (claims, conclusions) {

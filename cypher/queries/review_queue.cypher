@@ -45,26 +45,26 @@ CALL (document, layer, predicted) {
     (premise)<-[:FROM]-(d:Decision {kind: 'relation'})
     WHERE d.targets = [target.id] AND all(source IN sources WHERE source.id IN d.sources)
       AND all(id IN d.sources WHERE id IN [source IN sources | source.id]) | d]) END AS decision
+  WITH * WHERE sources <> [] AND (decision IS NULL OR decision = relation
+                                  OR (decision.verdict = 'reject' AND decision.label <> label))
   WITH document, layer, predicted, relation, label, sources, target, origin
-  WHERE sources <> [] AND (decision IS NULL OR decision = relation
-                           OR (decision.verdict = 'reject' AND decision.label <> label))
   WITH * WHERE origin = 'model'
   RETURN relation AS prediction
   UNION ALL
-  WITH document, layer, predicted WHERE layer.decided IS NOT NULL
-  CALL (document, layer, predicted) {
+  WITH document, layer, predicted, null AS among WHERE layer.decided IS NOT NULL
+  CALL (document, layer, predicted, among) {
     WITH layer WHERE layer.kind = 'iat' AND NOT predicted
     MATCH (layer)-[:HAS]->(act) WHERE act:Illocution
-    WITH act
+    WITH act WHERE among IS NULL OR act.text IN among
     MATCH (anchor)-[:LINK]->(act)-[:LINK]->(content) WHERE anchor:Locution OR anchor:Transition
     RETURN act, act.text AS stated, anchor, content, 'file' AS speaking
     UNION ALL
     WITH document, layer WHERE predicted
     MATCH (document)-[:LATEST]->(result {task: 'dialogue', layer: layer.name})
     WITH result
-    MATCH (result)-[:HAS]->(act {kind: 'illocution'})-[:FROM]->(anchor)
-    WITH act, anchor
-    MATCH (act)-[:TO]->(content)
+    MATCH (result)-[:HAS]->(act {kind: 'illocution'})
+    WITH act WHERE among IS NULL OR act.label IN among
+    MATCH (anchor)<-[:FROM]-(act)-[:TO]->(content)
     RETURN act, act.label AS stated, anchor, content, 'model' AS speaking
     UNION ALL
     WITH document, layer WHERE layer.decided IS NOT NULL
@@ -97,9 +97,9 @@ CALL (document, layer, predicted) {
       (premise)<-[:FROM]-(d:Decision {kind: 'relation'})
       WHERE d.targets = [target.id] AND all(source IN sources WHERE source.id IN d.sources)
         AND all(id IN d.sources WHERE id IN [source IN sources | source.id]) | d]) END AS decision
+    WITH * WHERE sources <> [] AND (decision IS NULL OR decision = relation
+                                    OR (decision.verdict = 'reject' AND decision.label <> label))
     WITH document, layer, predicted, relation, label, sources, target, origin
-    WHERE sources <> [] AND (decision IS NULL OR decision = relation
-                             OR (decision.verdict = 'reject' AND decision.label <> label))
     WITH *, sources[0] AS premise
     MATCH (premise)<-[:TO]-(act:Decision {kind: 'illocution'})-[:FROM]->(anchor)
     WHERE act.verdict <> 'reject' AND act.targets[-1] = target.id

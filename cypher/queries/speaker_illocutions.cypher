@@ -15,20 +15,21 @@ MATCH (document)-[:HAS]->(layer) WHERE $layer IS NULL OR layer.name = $layer
 WITH document, layer, coalesce($predicted, EXISTS {
   (layer)<-[:OF]-(result)<-[:LATEST]-() WHERE result.task IN ['classify', 'dialogue'] }) AS predicted
 // <<< layers
+WITH *, null AS among
 // >>> illocutions (a copy: edit cypher/fragments)
-CALL (document, layer, predicted) {
+CALL (document, layer, predicted, among) {
   WITH layer WHERE layer.kind = 'iat' AND NOT predicted
   MATCH (layer)-[:HAS]->(act) WHERE act:Illocution
-  WITH act
+  WITH act WHERE among IS NULL OR act.text IN among
   MATCH (anchor)-[:LINK]->(act)-[:LINK]->(content) WHERE anchor:Locution OR anchor:Transition
   RETURN act, act.text AS stated, anchor, content, 'file' AS speaking
   UNION ALL
   WITH document, layer WHERE predicted
   MATCH (document)-[:LATEST]->(result {task: 'dialogue', layer: layer.name})
   WITH result
-  MATCH (result)-[:HAS]->(act {kind: 'illocution'})-[:FROM]->(anchor)
-  WITH act, anchor
-  MATCH (act)-[:TO]->(content)
+  MATCH (result)-[:HAS]->(act {kind: 'illocution'})
+  WITH act WHERE among IS NULL OR act.label IN among
+  MATCH (anchor)<-[:FROM]-(act)-[:TO]->(content)
   RETURN act, act.label AS stated, anchor, content, 'model' AS speaking
   UNION ALL
   WITH document, layer WHERE layer.decided IS NOT NULL
@@ -61,9 +62,9 @@ CALL (document, layer, predicted) {
     (premise)<-[:FROM]-(d:Decision {kind: 'relation'})
     WHERE d.targets = [target.id] AND all(source IN sources WHERE source.id IN d.sources)
       AND all(id IN d.sources WHERE id IN [source IN sources | source.id]) | d]) END AS decision
+  WITH * WHERE sources <> [] AND (decision IS NULL OR decision = relation
+                                  OR (decision.verdict = 'reject' AND decision.label <> label))
   WITH document, layer, predicted, relation, label, sources, target, origin
-  WHERE sources <> [] AND (decision IS NULL OR decision = relation
-                           OR (decision.verdict = 'reject' AND decision.label <> label))
   WITH *, sources[0] AS premise
   MATCH (premise)<-[:TO]-(act:Decision {kind: 'illocution'})-[:FROM]->(anchor)
   WHERE act.verdict <> 'reject' AND act.targets[-1] = target.id

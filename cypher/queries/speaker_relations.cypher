@@ -39,9 +39,9 @@ WITH *, CASE WHEN layer.decided IS NOT NULL THEN head([
   (premise)<-[:FROM]-(d:Decision {kind: 'relation'})
   WHERE d.targets = [target.id] AND all(source IN sources WHERE source.id IN d.sources)
     AND all(id IN d.sources WHERE id IN [source IN sources | source.id]) | d]) END AS decision
+WITH * WHERE sources <> [] AND (decision IS NULL OR decision = relation
+                                OR (decision.verdict = 'reject' AND decision.label <> label))
 WITH document, layer, predicted, relation, label, sources, target, origin
-WHERE sources <> [] AND (decision IS NULL OR decision = relation
-                         OR (decision.verdict = 'reject' AND decision.label <> label))
 // <<< dialogue_relations
 // >>> speakers (a copy: edit cypher/fragments)
 WITH * WHERE label IN ['RA', 'CA']

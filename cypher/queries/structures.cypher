@@ -41,12 +41,10 @@ CALL (document, layer, predicted) {
     (premise)<-[:FROM]-(d:Decision {kind: 'relation'})
     WHERE d.targets = [target.id] AND all(source IN sources WHERE source.id IN d.sources)
       AND all(id IN d.sources WHERE id IN [source IN sources | source.id]) | d]) END AS decision
+  WITH * WHERE sources <> [] AND (decision IS NULL OR decision = relation
+                                  OR (decision.verdict = 'reject' AND decision.label <> label))
   WITH document, layer, predicted, relation, label, sources, target, origin
-  WHERE sources <> [] AND (decision IS NULL OR decision = relation
-                           OR (decision.verdict = 'reject' AND decision.label <> label))
-  RETURN label, sources, target, origin,
-         CASE origin WHEN 'model' THEN relation.score ELSE 1.0 END AS score,
-         coalesce(relation.id, last(split(relation.key, '/.'))) AS id
+  RETURN label, sources, target, origin, relation, relation AS scored
   UNION ALL
   WITH layer WHERE layer.kind IN ['arg', 'brat']
   MATCH (layer)-[:HAS]->(relation:Relation)-[:LINK]->(target:!Relation)
@@ -56,7 +54,7 @@ CALL (document, layer, predicted) {
        COLLECT { MATCH (relation) (()<-[:LINK]-({label: 'add'}))* ()<-[:LINK]-(source:!Relation)
                  RETURN source } AS sources
   WHERE label IS NOT NULL AND sources <> []
-  RETURN label, sources, target, 'file' AS origin, 1.0 AS score, relation.id AS id
+  RETURN label, sources, target, 'file' AS origin, relation, null AS scored
   UNION ALL
   WITH layer WHERE layer.kind = 'discussion'
   MATCH (layer)-[:HAS]->(post)-[link:REPLIES_TO]->(target)
@@ -75,7 +73,7 @@ CALL (document, layer, predicted) {
                ELSE own END AS reply
   WITH * WHERE reply.label IN ['Pro', 'Con'] AND NOT reply.unclear
   RETURN CASE reply.label WHEN 'Pro' THEN 'RA' ELSE 'CA' END AS label, [post] AS sources, target,
-         reply.origin AS origin, reply.score AS score, post.id AS id
+         reply.origin AS origin, post AS relation, reply AS scored
 }
 WITH document, layer, target, sources WHERE label = 'RA'
 WITH DISTINCT document, layer, target,

@@ -20,6 +20,7 @@ from argatlas.workers.base import Outcome, Worker
 CASES = 40
 RELATIONS, POSTS = ["RA", "CA", "MA"], ["Issue", "Idea", "Pro", "Con"]
 ILLOCUTIONS = ["Arguing", "Disagreeing", "Asserting"]
+SPEECH_ACTS = [*ILLOCUTIONS, *["Pure Questioning"] * 3]
 CLAIMS = ["I0", "I1", "I2"]
 
 
@@ -29,11 +30,11 @@ def ends(dice):
     return tuple(sorted(sources)), target
 
 
-def random_nodeset(dice):
+def random_nodeset(name, dice):
     nodes, edges = [("T", "TA", "")], [("L0", "T"), ("T", "L1")]
     for n, claim in enumerate(CLAIMS):
-        nodes += [(claim, "I", f"claim {n}"), (f"L{n}", "L", f"S{n} : claim {n}")]
-        nodes += [(f"Y{n}", "YA", dice.choice(ILLOCUTIONS))]
+        nodes += [(claim, "I", f"{name} {n}"), (f"L{n}", "L", f"S{n} : {name} {n}")]
+        nodes += [(f"Y{n}", "YA", dice.choice(SPEECH_ACTS))]
         edges += [(f"L{n}", f"Y{n}"), (f"Y{n}", claim)]
     for k in range(dice.randrange(5)):
         sources, target = ends(dice)
@@ -78,7 +79,7 @@ class RandomRelations(Worker):
             yield Prediction(f"r{k}", "relation", dice.choice(RELATIONS), 0.5, *ends(dice))
             label = dice.choice(ILLOCUTIONS)
             yield Prediction(f"a{k}", "illocution", label, 0.25, ("T",), f"r{k}", True)
-        yield Prediction("y", "illocution", dice.choice(ILLOCUTIONS), 0.75, ("L0",), "I0")
+        yield Prediction("y", "illocution", dice.choice(SPEECH_ACTS), 0.75, ("L0",), "I0")
 
 
 class RandomLabels(RandomRelations):
@@ -106,7 +107,7 @@ def random_decision(layer, dice):
 def documents(atlas, module_corpus, tmp_path_factory):
     folder, dice = tmp_path_factory.mktemp("random"), random.Random(11)
     for case in range(CASES):
-        (folder / f"n{case}.json").write_text(random_nodeset(dice))
+        (folder / f"n{case}.json").write_text(random_nodeset(f"case {case}", dice))
         if case % 4 == 0:
             (folder / f"t{case}.csv").write_text(random_table(dice))
         if case % 8 == 0:
@@ -155,6 +156,21 @@ def test_the_query_illocutions_equals_the_resolver(atlas, module_corpus, documen
     ]
     assert sorted(rows(found, "document id label origin source_id")) == sorted(expected)
     assert "Restating" in set(found["label"])
+
+
+@pytest.mark.parametrize("predicted", [True, False])
+def test_the_unanswered_questions_equal_the_resolvers(atlas, module_corpus, documents, predicted):
+    found = atlas.query(
+        "questions_unanswered", corpus=module_corpus, predicted=predicted, limit=1000
+    )
+    asked, answered = set(), set()
+    for name, graph in graphs(documents, predicted):
+        asked |= {(name, a.target) for a in graph.illocutions if a.label == "Pure Questioning"}
+        answered |= {(name, a.target) for a in graph.illocutions if a.label == "Disagreeing"}
+        answered |= {(name, r.target) for r in graph.relations if r.label in ("MA", "CA")}
+    assert sorted(rows(found, "document id")) == sorted(asked - answered)
+    assert asked & answered
+    assert asked - answered
 
 
 def test_the_queue_holds_what_the_model_alone_stands_for(atlas, module_corpus, documents):
