@@ -25,11 +25,13 @@ MATCH (node:Argatlas) WHERE node.key > $after AND node.key < $prefix + '~'
 WITH node ORDER BY node.key LIMIT $limit
 """
 _NODES = _RANGE + "RETURN node.key AS key, labels(node) AS labels, properties(node) AS properties"
+# Not STARTS WITH: while its statistics are those of an empty store, Neo4j would take the targets
+# from the index, and try each node of the corpus against each other.
 _RELATIONSHIPS = (
     _RANGE
     + """
 RETURN node.key AS key, COLLECT {
-  MATCH (node)-[link]->(target:Argatlas) WHERE target.key STARTS WITH $prefix
+  MATCH (node)-[link]->(target:Argatlas) WHERE left(target.key, size($prefix)) = $prefix
   RETURN [type(link), target.key, properties(link)]
 } AS links
 """

@@ -14,7 +14,7 @@ import pytest
 
 import argatlas
 from argatlas import ArgatlasError, LimitError, StoreError
-from argatlas.cypher import deadline
+from argatlas.cypher import backup, deadline
 from argatlas.server.local import LocalServer
 from support import ARGATLAS, graph_of, nodeset
 
@@ -93,17 +93,26 @@ def test_it_listens_on_loopback_alone_and_keeps_its_password_private(home, own):
     assert settings["dbms.usage_report.enabled"] == settings["client.allow_telemetry"] == "false"
 
 
+def test_a_backup_follows_links_though_it_is_planned_for_an_empty_store(own, files):
+    own.ingest(files / "d0.json", "emptied")
+    for corpus in own.corpora.list()["corpus"]:
+        own.corpora.delete(corpus)
+    own._store.write("CALL db.prepareForReplanning()")
+    plan = own.query(f"EXPLAIN {backup._RELATIONSHIPS}", prefix="", after="", limit=1)
+    assert plan["operator"].str.contains("IndexSeekByRange").sum() == 1
+
+
 def test_random_kills_lose_and_duplicate_nothing(home, own, files, tmp_path):
-    backup, tables = tmp_path / "backup.gz", tmp_path / "tables"
+    saved, tables = tmp_path / "backup.gz", tmp_path / "tables"
     commands = {
         "ingest": ["ingest", files, "--corpus", "c"],
         "check": ["patterns", "check", "--corpus", "c", "--pattern", "iat", "--changed"],
-        "restore": ["db", "restore", backup, "--overwrite"],
+        "restore": ["db", "restore", saved, "--overwrite"],
         "export": ["export", "--corpus", "c", "--format", "csv", "--out", tables],
     }
     own.ingest(files, "c")
     own.patterns.check("c", "iat", changed=True)
-    own.db.backup(backup, ["c"])
+    own.db.backup(saved, ["c"])
     own.export("c", "csv", tables)
     undisturbed = graph_of(own, "c")
     exported = {file: file.read_bytes() for file in tables.iterdir()}
@@ -150,7 +159,7 @@ def test_random_kills_lose_and_duplicate_nothing(home, own, files, tmp_path):
             draft.unlink()
         if name == "restore":
             assert graph_of(own, "c") == undisturbed
-            own.db.restore(backup, overwrite=True)
+            own.db.restore(saved, overwrite=True)
         own.ingest(files, "c")
         own.patterns.check("c", "iat", changed=True)
         assert graph_of(own, "c") == undisturbed, f"after kill {kill} ({name})"
