@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 
 import torch
 from torch import Tensor, nn
@@ -42,6 +43,24 @@ class Int8Linear(nn.Module):
             *(1.0, 0, torch.float32, "none", [], ""),
         )
         return torch.addcmul(self.bias, product, step, out=product).view(*x.shape[:-1], -1)
+
+
+def input_ranges(linears: Mapping[str, nn.Module], read: Callable[[], object]) -> dict[str, Tensor]:
+    """`NAME.ranges` for `Int8Linear`: the largest size of each layer's inputs while `read` runs."""
+    ranges: dict[str, Tensor] = {}
+
+    def note(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
+        sizes = inputs[0].flatten(0, -2).abs().amax(0).float()
+        ranges[name] = torch.maximum(sizes, ranges.get(name, sizes))
+
+    hooks = [
+        linear.register_forward_pre_hook(partial(note, f"{name}.ranges"))
+        for name, linear in linears.items()
+    ]
+    read()
+    for hook in hooks:
+        hook.remove()
+    return ranges
 
 
 @cache

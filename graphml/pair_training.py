@@ -10,7 +10,9 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from argatlas.graphml import low_rank
 from argatlas.graphml.batching import shuffled_batches
+from argatlas.graphml.int8 import input_ranges
 from argatlas.graphml.pair_encoder import Adapter, Pair
 from argatlas.graphml.pair_network import PairNetwork
 from argatlas.graphml.precision import mixed_precision
@@ -51,9 +53,15 @@ class Training:
 
 
 def train_adapter(
-    examples: Sequence[Example], training: Training, progress: Progress = silent
+    examples: Sequence[Example],
+    training: Training,
+    progress: Progress = silent,
+    start: Adapter | None = None,
 ) -> Adapter:
-    """Minimise the weighted cross-entropy with AdamW, a linear warm-up and a linear decay."""
+    """Minimise the weighted cross-entropy with AdamW, a linear warm-up and a linear decay.
+
+    `start` is an adapter of the same rank and layers to go on from.
+    """
     torch.manual_seed(training.seed)
     network = PairNetwork(training.encoder, len(training.labels), training.max_tokens)
     drawn = random.Random(training.seed).sample(examples, min(len(examples), _PAIRS_FOR_RANGES))
@@ -62,6 +70,9 @@ def train_adapter(
     frozen = [name for name in network.linears() if _layer(name) < training.frozen_layers]
     network.quantise({name: ranges[f"{name}.ranges"] for name in frozen})
     trained = _attach(network, training)
+    if start:
+        for name, weight in trained.items():
+            weight.data.copy_(torch.tensor(start.weights[name]))
     rows = network.tokenise([example.pair for example in examples])
     targets = torch.tensor([_target(each, training.labels) for each in examples]).to(network.device)
     weights = torch.tensor([float(each.weight) for each in examples]).to(network.device)
@@ -106,18 +117,9 @@ def _attach(network: PairNetwork, training: Training) -> dict[str, Tensor]:
         for name, parameter in network.module.named_parameters()
         if name in network.fresh or name.startswith("classifier.")
     }
-    for name, linear in network.linears().items():
-        if _layer(name) >= training.frozen_layers:
-            outputs, inputs = linear.weight.shape
-            up = linear.weight.new_zeros(outputs, training.rank).requires_grad_()
-            down = linear.weight.new_empty(training.rank, inputs).normal_(std=inputs**-0.5)
-            linear.register_forward_hook(partial(_add_low_rank, up, down.requires_grad_()))
-            trained |= {f"{name}.up": up, f"{name}.down": down}
-    return trained
-
-
-def _add_low_rank(up: Tensor, down: Tensor, _: nn.Module, x: tuple[Tensor], y: Tensor) -> Tensor:
-    return torch.addmm(y.flatten(0, -2), x[0].flatten(0, -2) @ down.T, up.T).view_as(y)
+    linears = network.linears().items()
+    upper = {name: linear for name, linear in linears if _layer(name) >= training.frozen_layers}
+    return trained | low_rank.attach(upper, training.rank)
 
 
 def _layer(name: str) -> int:
@@ -132,18 +134,4 @@ def _target(example: Example, labels: Sequence[str]) -> list[float]:
 
 
 def _ranges(network: PairNetwork, pairs: Sequence[Pair]) -> dict[str, Tensor]:
-    """The largest size that each input of each linear layer takes on these pairs."""
-    ranges: dict[str, Tensor] = {}
-
-    def note(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
-        sizes = inputs[0].flatten(0, -2).abs().amax(0)
-        ranges[name] = torch.maximum(sizes, ranges.get(name, sizes))
-
-    hooks = [
-        linear.register_forward_pre_hook(partial(note, f"{name}.ranges"))
-        for name, linear in network.linears().items()
-    ]
-    network.score(pairs)
-    for hook in hooks:
-        hook.remove()
-    return ranges
+    return input_ranges(network.linears(), partial(network.score, pairs))

@@ -13,7 +13,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from argatlas.graphml import low_rank
 from argatlas.graphml.encoder import pool
+from argatlas.graphml.int8 import input_ranges
 from argatlas.graphml.keypoints.coded import UNLABELLED, Coded
 from argatlas.graphml.keypoints.model import linears
 from argatlas.graphml.precision import mixed_precision
@@ -58,7 +60,7 @@ def fit(
     """
     torch.manual_seed(recipe.seed)
     network.requires_grad_(False)
-    terms = {name: _LowRank(linear, recipe.rank) for name, linear in linears(network).items()}
+    updates = low_rank.attach(linears(network), recipe.rank)
     tokens = [
         tokenizer([*side.posts, *side.key_points], truncation=True, max_length=recipe.max_tokens)[
             "input_ids"
@@ -66,7 +68,7 @@ def fit(
         for side in sides
     ]
     steps = list(_steps(sides, recipe))
-    trained = [weight for term in terms.values() for weight in (term.up, term.down)]
+    trained = list(updates.values())
     optimiser = torch.optim.AdamW(trained, recipe.learning_rate, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (0.1 * len(steps)), 1 - step / len(steps))
@@ -90,21 +92,7 @@ def fit(
         schedule.step()
     progress(stage, len(steps), len(steps))
     network.eval()
-    return {
-        f"{name}.{part}": weight.detach().half().cpu()
-        for name, term in terms.items()
-        for part, weight in (("up", term.up), ("down", term.down))
-    }
-
-
-class _LowRank:
-    """Adds up · down to a linear layer's weight, without the cost of that weight's gradient."""
-
-    def __init__(self, linear: torch.nn.Linear, rank: int) -> None:
-        outputs, inputs = linear.weight.shape
-        self.up = linear.weight.new_zeros(outputs, rank).requires_grad_()
-        self.down = linear.weight.new_empty(rank, inputs).normal_(std=inputs**-0.5).requires_grad_()
-        linear.register_forward_hook(lambda _, x, y: y + x[0] @ self.down.T @ self.up.T)
+    return {name: weight.detach().half().cpu() for name, weight in updates.items()}
 
 
 def _embed(tokenizer: Any, network: Any, pooling: str, texts: list[list[int]]) -> Tensor:
@@ -168,15 +156,8 @@ def ranges(
     tokenizer: Any, network: Any, pooling: str, updates: dict[str, Tensor], posts: Sequence[str]
 ) -> dict[str, Tensor]:
     """`LAYER.ranges`, the largest size of each input on these posts, for `Int8Linear`."""
-    found: dict[str, Tensor] = {}
-
-    def note(name: str, _: torch.nn.Module, inputs: tuple[Tensor]) -> None:
-        sizes = inputs[0].flatten(0, -2).abs().amax(0).half().cpu()
-        found[name] = torch.maximum(sizes, found.get(name, sizes))
-
     for name, linear in linears(network).items():
         linear.weight.addmm_(*(updates[f"{name}.{p}"].to(linear.weight) for p in ("up", "down")))
-        linear.register_forward_pre_hook(partial(note, f"{name}.ranges"))
     tokens = tokenizer(list(posts), truncation=True, max_length=128)["input_ids"]
-    _embed(tokenizer, network, pooling, tokens)
-    return found
+    found = input_ranges(linears(network), partial(_embed, tokenizer, network, pooling, tokens))
+    return {name: sizes.half().cpu() for name, sizes in found.items()}

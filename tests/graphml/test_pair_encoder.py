@@ -28,6 +28,15 @@ def test_a_saved_adapter_gives_the_labels_that_it_learnt_in_eight_bits_too(adapt
     assert PairEncoder(adapter, cache=False).logits(PAIRS) == pytest.approx(exact, abs=0.1)
 
 
+def test_training_goes_on_from_an_adapter(adapter):
+    idle = Training(str(TINY), ("yes", "no"), rank=4, epochs=1, learning_rate=0, seed=1)
+    again = train_adapter([Example(pair, "no") for pair in PAIRS], idle, start=adapter)
+    before, after = (
+        PairEncoder(a, cache=False, exact=True).logits(PAIRS) for a in (adapter, again)
+    )
+    assert after == pytest.approx(before, abs=1e-4)
+
+
 def test_a_cached_pair_needs_no_network(adapter, tmp_path, monkeypatch):
     monkeypatch.setenv("ARGATLAS_CACHE", str(tmp_path))
     stages = []

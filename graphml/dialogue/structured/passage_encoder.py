@@ -23,14 +23,13 @@ from argatlas.graphml.dialogue.structured import passages, transformer
 from argatlas.graphml.dialogue.structured.passages import Passage, Script
 from argatlas.graphml.dialogue.structured.readings import PAIR_OUTPUTS, UNIT_OUTPUTS, Reading
 from argatlas.graphml.dialogue.structured.units import Units
-from argatlas.graphml.int8 import Int8Linear, has_int8
+from argatlas.graphml.int8 import Int8Linear, has_int8, input_ranges
 from argatlas.graphml.precision import mixed_precision
 from argatlas.model import ModelError, Progress, silent
 
 _WIDTH = 256
 _LAYOUT_WIDTH = 64
 _PASSAGES_AT_ONCE = {"cpu": 1, "cuda": 32}
-_RANGES = "ranges"
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +78,7 @@ class PassageEncoder(nn.Module):
         left = {name: torch.tensor(array).float() for name, array in weights.items()}
         linears = model.network.linears()
         try:
-            ranges = {name: left.pop(f"network.{name}.{_RANGES}") for name in linears}
+            ranges = {name: left.pop(f"network.{name}.ranges") for name in linears}
             for name, linear in linears.items():
                 linear.merge(left.pop(f"network.{name}.up"), left.pop(f"network.{name}.down"))
             for name, tensor in left.items():
@@ -98,20 +97,8 @@ class PassageEncoder(nn.Module):
 
     def ranges(self, transcripts: Sequence[Units]) -> dict[str, Tensor]:
         """The largest size of each linear layer's inputs in these, which `trained` needs."""
-        found: dict[str, Tensor] = {}
-
-        def watch(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
-            sizes = inputs[0].abs().flatten(0, -2).amax(0).float()
-            found[name] = torch.maximum(sizes, found.get(name, sizes))
-
-        hooks = [
-            linear.register_forward_pre_hook(partial(watch, f"network.{name}.{_RANGES}"))
-            for name, linear in self.network.linears().items()
-        ]
-        self.read(transcripts)
-        for hook in hooks:
-            hook.remove()
-        return found
+        linears = {f"network.{name}": linear for name, linear in self.network.linears().items()}
+        return input_ranges(linears, partial(self.read, transcripts))
 
     def learnt(self) -> dict[str, nn.Parameter]:
         """The parameters that training changes."""
