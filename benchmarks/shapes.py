@@ -1,4 +1,4 @@
-"""Every named query and worker on a deep chain, a wide star and a dense graph.
+"""Queries, pages and model-free workers on a deep chain, a wide star and a dense graph.
 
 Each shape is a nodeset and, but for the dense one, a discussion. The baseline is the same shape
 with a tenth of the links. Give a size to try other than 15,000 links.
@@ -7,11 +7,19 @@ with a tenth of the links. Give a size to try other than 15,000 links.
 import json
 import math
 import sys
+from pathlib import Path
 
 from harness import own_server, seconds
 
 from argatlas.cypher.library import named_queries
 
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from browsing import Tab, chromium, serving
+
+PAGES = {
+    "iat": ["overview", "dialogue", "speakers", "claims", "standing"],
+    "ibis": ["overview", "discussion", "balance", "claims", "standing"],
+}
 SHAPES = {
     "chain": lambda links: [(n + 1, n) for n in range(links)],
     "star": lambda links: [(n + 1, 0) for n in range(links)],
@@ -41,7 +49,13 @@ def discussion(pairs):
     return "\n".join(["id,parent,text,label,author", "0,,post 0,Idea,author 0", *rows])
 
 
-def steps(atlas, corpus, kind):
+def show(tab, page, corpus):
+    tab.visit(page, corpus=corpus, document="shape")
+    if errors := tab.main.locator(".aa-error").all_inner_texts():
+        print(f"The page {page} says: {errors}")
+
+
+def steps(atlas, tab, corpus, kind):
     first = "I0" if kind == "iat" else "0"
     yield "patterns check", lambda: atlas.patterns.check(corpus, kind)
     yield "patterns compare", lambda: atlas.patterns.classes(corpus)
@@ -61,26 +75,30 @@ def steps(atlas, corpus, kind):
         if "corpus" in required and set(required) <= known.keys():
             given = {name: known[name] for name in required}
             yield query.name, lambda name=query.name, given=given: atlas.query(name, given)
+    for page in PAGES[kind]:
+        yield f"the page {page}", lambda page=page: show(tab, page, corpus)
 
 
-def measure(atlas, scratch, kind, pairs):
-    file = scratch / ("shape.json" if kind == "iat" else "shape.csv")
+def measure(atlas, tab, scratch, kind, pairs):
+    corpus = f"shape-{len(list(scratch.iterdir()))}"
+    (scratch / corpus).mkdir()
+    file = scratch / corpus / ("shape.json" if kind == "iat" else "shape.csv")
     file.write_text(nodeset(pairs) if kind == "iat" else discussion(pairs))
-    times = {"ingest": seconds(atlas.ingest, file, "shapes")}
-    for name, step in steps(atlas, "shapes", kind):
+    times = {"ingest": seconds(atlas.ingest, file, corpus)}
+    for name, step in steps(atlas, tab, corpus, kind):
         times[name] = seconds(step)
-    atlas.corpora.delete("shapes")
     return times
 
 
 def main(links=15_000):
     cases = [(shape, kind) for shape in SHAPES for kind in ("iat", "ibis")][:-1]
-    with own_server() as (atlas, scratch):
+    with own_server() as (atlas, scratch), serving() as url, chromium() as browser:
+        tab = Tab(browser.new_page(), url)
         for kind in ("iat", "ibis"):
-            measure(atlas, scratch, kind, SHAPES["chain"](100))
+            measure(atlas, tab, scratch, kind, SHAPES["chain"](100))
         for shape, kind in cases:
             small, large = (
-                measure(atlas, scratch, kind, SHAPES[shape](n)) for n in (links // 10, links)
+                measure(atlas, tab, scratch, kind, SHAPES[shape](n)) for n in (links // 10, links)
             )
             for name in sorted(large, key=large.get, reverse=True)[:5]:
                 ratio = large[name] / small[name]
