@@ -120,7 +120,7 @@ class Exporting(Operations):
         if seen < len(refs):
             report.skipped += len(refs) - seen
             report.warnings.append(
-                f"{len(refs) - seen} layers have no predictions and are left out"
+                f"left out {counted(len(refs) - seen, 'layer')} without predictions"
             )
         if decided and not reviewed:
             report.warnings.append(

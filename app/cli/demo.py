@@ -11,6 +11,7 @@ import typer
 import argatlas
 from argatlas.cli import dashboard, options, output
 from argatlas.model import InputError, ModelError
+from argatlas.words import counted
 
 if TYPE_CHECKING:
     from argatlas import Atlas, RunReport
@@ -35,7 +36,8 @@ def demo(
             corpus = f"demo-{name}"
             found[corpus] = {"documents": _load(atlas, corpus, name)}
             if not as_json:
-                output.say(f"\n{corpus}: {found[corpus]['documents']} model-written documents")
+                documents = counted(found[corpus]["documents"], "model-written document")
+                output.say(f"\n{corpus}: {documents}")
             try:
                 for step, figures, sentence in steps(atlas, corpus):
                     found[corpus][step] = figures

@@ -39,7 +39,7 @@ def export(
     if as_json:
         output.print_json(report)
     else:
-        rest = f"; {report.skipped:,} layers passed over" if report.skipped else ""
+        rest = f"; {counted(report.skipped, 'layer')} passed over" if report.skipped else ""
         rest += f"; {len(report.failed):,} failed" if report.failed else ""
         documents = counted(report.documents, "document")
         files = counted(len(report.files), "file")

@@ -1,6 +1,5 @@
 """The `argatlas` command: its subcommands, and errors as one line and an exit status."""
 
-import atexit
 import gc
 import io
 import sys
@@ -76,9 +75,8 @@ for group in (dialogue, patterns, classify, keypoints, review, corpus, runs, db)
 
 def main(arguments: list[str] | None = None) -> None:
     # Importing pandas and torch makes many lasting objects, which the collector would
-    # otherwise walk again and again, and for up to a second at the end.
+    # otherwise walk again and again. Frozen, they would make Triton report leaks at the end.
     gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     placeholders.install()

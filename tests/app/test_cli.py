@@ -17,6 +17,13 @@ def test_help_imports_nothing_heavy():
     assert not imported & {"torch", "streamlit", "pandas", "sklearn", "dask", "neo4j"}
 
 
+def test_a_command_that_loaded_triton_ends_in_silence():
+    pytest.importorskip("triton")
+    program = "import triton; from argatlas.cli.main import main; main(['--version'])"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 @pytest.mark.parametrize(
     "call",
     [
