@@ -80,15 +80,17 @@ class Featuriser:
             edge_index, weight = gcn_norm(both_ways, num_nodes=len(x))
             return Graph(x, edge_index, torch.zeros_like(edge_index[0]), weight, links, no_wording)
 
-        predicted = [next(iter(types)) for types in predict_edge_types(layer, self.pattern)]
         if self.recipe.network == "paper":
             # The paper's edges run down from the Topic, so a post hears from its parent.
-            types = [self.pattern.links.index(pair) for pair in predicted]
+            types = [self.pattern.links.index(pair) for pair in self._edge_types(layer)]
             return _typed(x, links.flip(0), types, links, no_wording)
 
-        labels = post_labels(self.pattern)
-        types = [labels.index(reply) if reply in labels else 0 for reply, _ in predicted]
-        types += [len(labels) + upwards for upwards in types]
+        kinds, types = 1, [0] * len(layer.links)
+        if self.recipe.edge_types:
+            labels = post_labels(self.pattern)
+            replies = (reply for reply, _ in self._edge_types(layer))
+            kinds, types = len(labels), [labels.index(r) if r in labels else 0 for r in replies]
+        types += [kinds + upwards for upwards in types]
         headings = embed(self.encoder, [heading(text) for text in texts], progress)
         columns = [self._meaning(embedded, headings, links), _place(layer, links), _form(texts)]
         if self.stance:
@@ -104,6 +106,9 @@ class Featuriser:
         copies = range(self.recipe.thinned)
         thinned = [self.graph(thin(layer, 0.2, f"{seed}/{copy}"), progress) for copy in copies]
         return [self.graph(layer, progress)] * max(1, len(thinned)) + thinned
+
+    def _edge_types(self, layer: Layer) -> list[tuple[str, str]]:
+        return [next(iter(types)) for types in predict_edge_types(layer, self.pattern)]
 
     def _meaning(self, embedded: Tensor, headings: Tensor, links: Tensor) -> Tensor:
         """Where a post lies along the cues, by itself and together with its parent."""

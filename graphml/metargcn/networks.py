@@ -62,7 +62,8 @@ class PatternRGCN(nn.Module):
     def __init__(self, features: int, pattern: Pattern, recipe: Recipe) -> None:
         super().__init__()
         labels = post_labels(pattern)
-        self.rgcn = RGCN(features, pattern, recipe, relations=2 * len(labels))
+        relations = 2 * (len(labels) if recipe.edge_types else 1)
+        self.rgcn = RGCN(features, pattern, recipe, relations)
         self.direct = TaskLinear(features, len(labels), bias=False)
         self.wording = nn.Parameter(torch.zeros(recipe.components, len(labels)), False)
         self.field = PatternField(pattern, labels, recipe.rounds)

@@ -20,6 +20,8 @@ class Recipe:
     rounds: int = 0
     #: Whether a stance model reads each post against its parent.
     stance: bool = False
+    #: Whether `argatlas` tells links apart by the edge types of eq. 5, or only by their direction.
+    edge_types: bool = True
 
     epochs: int = 100
     #: Beta of eq. 8, for Adam.
@@ -62,6 +64,7 @@ RECIPES = {
         components=192,
         rounds=3,
         stance=True,
+        edge_types=False,
         outer_rate=0.02,
         weight_decay=0.02,
         inner_rate=0.15,

@@ -21,8 +21,9 @@ COVERAGE = 0.9
 
 #: The possible shares, which are equally likely at first.
 _SHARES = (np.arange(40) + 0.5) / 40
-#: What may have to be added to a thread's log-odds, and the standard deviation of that.
-_LEANS, _LEAN_SD = np.linspace(-2.4, 2.4, 13), 0.4
+#: What may have to be added to a thread's log-odds, and how often.
+_LEANS = np.array([-2.4, -1.6, -1.0, -0.6, -0.3, 0.0, 0.3, 0.6, 1.0, 1.6, 2.4])
+_LEAN_PRIOR = np.array([0.001, 0.004, 0.01, 0.025, 0.11, 0.7, 0.11, 0.025, 0.01, 0.004, 0.001])
 #: What they may have to be multiplied by, and how often. Below zero, the sides are swapped.
 _TRUSTS = {-1.0: 0.003, 0.0: 0.007, 0.6: 0.19, 1.0: 0.5, 1.6: 0.3}
 _MOST_COUNTS = 201
@@ -58,7 +59,7 @@ def _weigh(unlabelled: Sequence[float], pros: Sequence[float], cons: Sequence[fl
     # share * ratio + (1 - share), as a logarithm. Each lean and trust keeps its prior weight.
     fit = np.log1p(-_SHARES) * (len(unlabelled) + len(labelled)) - log_expit(-every[0]) @ every[1]
     fit -= np.logaddexp.reduce(fit, axis=2, keepdims=True)
-    fit += np.log(list(_TRUSTS.values()))[:, None, None] - (_LEANS[:, None] / _LEAN_SD) ** 2 / 2
+    fit += np.log(np.outer(list(_TRUSTS.values()), _LEAN_PRIOR))[:, :, None]
     for side, given in ((1, pros), (-1, cons)):
         odds, times = _log_odds(given)
         fit += log_expit(side * odds) @ times
