@@ -1,8 +1,9 @@
 // Gives each `claim` with its `id`, `supports` and `attacks`, the names of its `layer` and of one
 // `document`, and the number of `documents` that share it.
 // include layers
+WITH *, ['RA', 'CA'] AS wanted
 // include relations
-WITH document, layer, label, target, sources, origin WHERE label IN ['RA', 'CA']
+WITH document, layer, label, target, sources, origin
 UNWIND sources AS source
 WITH CASE WHEN layer.kind = 'iat' AND target.derived IS NULL THEN '' ELSE document.name END AS own,
      layer.name AS layer, target.id AS id, target.text AS words, collect(target)[0] AS claim,

@@ -24,7 +24,7 @@ CALL (document, layer, predicted, among) {
          'person' AS speaking
   UNION ALL
   // A person's illocution of a relation holds while some relation between those nodes does.
-  WITH document, layer, predicted WHERE layer.decided IS NOT NULL
+  WITH document, layer, predicted, null AS wanted WHERE layer.decided IS NOT NULL
   // include dialogue_relations
   WITH *, sources[0] AS premise
   MATCH (premise)<-[:TO]-(act:Decision {kind: 'illocution'})-[:FROM]->(anchor)

@@ -1,7 +1,7 @@
-// Takes `document`, `layer` and `predicted`. Gives the relations that hold between the claims of any
-// kind of layer: `label`, `sources`, `target`, `origin`, the node that states it as `relation`, and
+// Takes what stated_relations does. Gives the relations that hold between the claims of any kind of
+// layer: `label`, `sources`, `target`, `origin`, the node that states it as `relation`, and
 // `scored`, which has a model's `score`.
-CALL (document, layer, predicted) {
+CALL (document, layer, predicted, wanted) {
   // include dialogue_relations
   RETURN label, sources, target, origin, relation, relation AS scored
   UNION ALL
@@ -24,3 +24,4 @@ CALL (document, layer, predicted) {
   RETURN CASE reply.label WHEN 'Pro' THEN 'RA' ELSE 'CA' END AS label, [post] AS sources, target,
          reply.origin AS origin, post AS relation, reply AS scored
 }
+WITH * WHERE coalesce(label IN wanted, true)

@@ -1,6 +1,5 @@
-// Takes the rows of dialogue_relations. Gives one for each `source` of a support or an attack, with
+// Takes the supports and attacks of dialogue_relations. Gives a row for each `source`, with
 // `said`: the locutions of the source and the target. A target is looked up once, however many lead to it.
-WITH * WHERE label IN ['RA', 'CA']
 WITH document, layer, predicted, target AS node, collect([label, origin, sources]) AS incoming
 // include locution
 UNWIND incoming AS relation

@@ -1,7 +1,7 @@
 // Gives `document`, `layer`, `claim` and `found`: [structure, premises, conclusions].
 // include layers
+WITH *, ['RA'] AS wanted
 // include relations
-WITH document, layer, target, sources WHERE label = 'RA'
 WITH DISTINCT document, layer, target,
      COLLECT { UNWIND sources AS source RETURN DISTINCT source ORDER BY source.id } AS premises
 UNWIND [target] + premises AS claim

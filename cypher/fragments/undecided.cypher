@@ -8,7 +8,7 @@ CALL (document, layer, predicted) {
   MATCH (result)-[:HAS]->(prediction)
   RETURN prediction
   UNION ALL
-  WITH document, layer, predicted WHERE layer.decided IS NOT NULL
+  WITH document, layer, predicted, null AS wanted WHERE layer.decided IS NOT NULL
   // include dialogue_relations
   WITH * WHERE origin = 'model'
   RETURN relation AS prediction

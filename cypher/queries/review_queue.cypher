@@ -21,14 +21,15 @@ CALL (document, layer, predicted) {
   MATCH (result)-[:HAS]->(prediction)
   RETURN prediction
   UNION ALL
-  WITH document, layer, predicted WHERE layer.decided IS NOT NULL
-  CALL (document, layer, predicted) {
+  WITH document, layer, predicted, null AS wanted WHERE layer.decided IS NOT NULL
+  CALL (document, layer, predicted, wanted) {
     WITH layer WHERE layer.kind = 'iat' AND NOT predicted
     MATCH (layer)-[:HAS]->(relation)
-    WHERE relation:Inference OR relation:Conflict OR relation:Rephrase OR relation:Preference
-    WITH relation
+    WHERE CASE wanted WHEN ['RA'] THEN relation:Inference WHEN ['RA', 'CA'] THEN relation:Inference|Conflict
+          ELSE relation:Inference|Conflict|Rephrase|Preference END
+    WITH relation, relation.type AS label WHERE coalesce(label IN wanted, true)
     MATCH (relation)-[:LINK]->(target:Proposition)
-    RETURN relation, relation.type AS label, target, 'file' AS origin,
+    RETURN relation, label, target, 'file' AS origin,
            [(source:Proposition)-[:LINK]->(relation) | source] AS sources
     UNION ALL
     WITH document, layer WHERE layer.kind = 'iat' AND (predicted OR layer.decided IS NOT NULL)
@@ -36,6 +37,7 @@ CALL (document, layer, predicted) {
     WHERE (predicted AND owner.task = 'dialogue') OR (owner.kind = 'relation' AND owner.verdict <> 'reject')
     WITH owner
     MATCH (owner)-[:HAS*0..1]->(relation {kind: 'relation'})-[:TO]->(target)
+    WHERE coalesce(relation.label IN wanted, true)
     RETURN relation, relation.label AS label, target,
            CASE WHEN relation = owner THEN 'person' ELSE 'model' END AS origin,
            [(relation)-[:FROM]->(source) | source] AS sources
@@ -73,14 +75,15 @@ CALL (document, layer, predicted) {
     RETURN act, act.label AS stated, head([(act)-[:FROM]->(anchor) | anchor]) AS anchor, content,
            'person' AS speaking
     UNION ALL
-    WITH document, layer, predicted WHERE layer.decided IS NOT NULL
-    CALL (document, layer, predicted) {
+    WITH document, layer, predicted, null AS wanted WHERE layer.decided IS NOT NULL
+    CALL (document, layer, predicted, wanted) {
       WITH layer WHERE layer.kind = 'iat' AND NOT predicted
       MATCH (layer)-[:HAS]->(relation)
-      WHERE relation:Inference OR relation:Conflict OR relation:Rephrase OR relation:Preference
-      WITH relation
+      WHERE CASE wanted WHEN ['RA'] THEN relation:Inference WHEN ['RA', 'CA'] THEN relation:Inference|Conflict
+            ELSE relation:Inference|Conflict|Rephrase|Preference END
+      WITH relation, relation.type AS label WHERE coalesce(label IN wanted, true)
       MATCH (relation)-[:LINK]->(target:Proposition)
-      RETURN relation, relation.type AS label, target, 'file' AS origin,
+      RETURN relation, label, target, 'file' AS origin,
              [(source:Proposition)-[:LINK]->(relation) | source] AS sources
       UNION ALL
       WITH document, layer WHERE layer.kind = 'iat' AND (predicted OR layer.decided IS NOT NULL)
@@ -88,6 +91,7 @@ CALL (document, layer, predicted) {
       WHERE (predicted AND owner.task = 'dialogue') OR (owner.kind = 'relation' AND owner.verdict <> 'reject')
       WITH owner
       MATCH (owner)-[:HAS*0..1]->(relation {kind: 'relation'})-[:TO]->(target)
+      WHERE coalesce(relation.label IN wanted, true)
       RETURN relation, relation.label AS label, target,
              CASE WHEN relation = owner THEN 'person' ELSE 'model' END AS origin,
              [(relation)-[:FROM]->(source) | source] AS sources

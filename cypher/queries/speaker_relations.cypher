@@ -15,14 +15,16 @@ MATCH (document)-[:HAS]->(layer) WHERE $layer IS NULL OR layer.name = $layer
 WITH document, layer, coalesce($predicted, EXISTS {
   (layer)<-[:OF]-(result)<-[:LATEST]-() WHERE result.task IN ['classify', 'dialogue'] }) AS predicted
 // <<< layers
+WITH *, ['RA', 'CA'] AS wanted
 // >>> dialogue_relations (a copy: edit cypher/fragments)
-CALL (document, layer, predicted) {
+CALL (document, layer, predicted, wanted) {
   WITH layer WHERE layer.kind = 'iat' AND NOT predicted
   MATCH (layer)-[:HAS]->(relation)
-  WHERE relation:Inference OR relation:Conflict OR relation:Rephrase OR relation:Preference
-  WITH relation
+  WHERE CASE wanted WHEN ['RA'] THEN relation:Inference WHEN ['RA', 'CA'] THEN relation:Inference|Conflict
+        ELSE relation:Inference|Conflict|Rephrase|Preference END
+  WITH relation, relation.type AS label WHERE coalesce(label IN wanted, true)
   MATCH (relation)-[:LINK]->(target:Proposition)
-  RETURN relation, relation.type AS label, target, 'file' AS origin,
+  RETURN relation, label, target, 'file' AS origin,
          [(source:Proposition)-[:LINK]->(relation) | source] AS sources
   UNION ALL
   WITH document, layer WHERE layer.kind = 'iat' AND (predicted OR layer.decided IS NOT NULL)
@@ -30,6 +32,7 @@ CALL (document, layer, predicted) {
   WHERE (predicted AND owner.task = 'dialogue') OR (owner.kind = 'relation' AND owner.verdict <> 'reject')
   WITH owner
   MATCH (owner)-[:HAS*0..1]->(relation {kind: 'relation'})-[:TO]->(target)
+  WHERE coalesce(relation.label IN wanted, true)
   RETURN relation, relation.label AS label, target,
          CASE WHEN relation = owner THEN 'person' ELSE 'model' END AS origin,
          [(relation)-[:FROM]->(source) | source] AS sources
@@ -44,7 +47,6 @@ WITH * WHERE sources <> [] AND (decision IS NULL OR decision = relation
 WITH document, layer, predicted, relation, label, sources, target, origin
 // <<< dialogue_relations
 // >>> speakers (a copy: edit cypher/fragments)
-WITH * WHERE label IN ['RA', 'CA']
 WITH document, layer, predicted, target AS node, collect([label, origin, sources]) AS incoming
 WITH *, CASE
   WHEN node.derived THEN head(COLLECT { MATCH (l:Argatlas {key: layer.key + '/.' + node.locution}) RETURN l })

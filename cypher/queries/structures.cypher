@@ -17,14 +17,16 @@ CALL () {
 MATCH (document)-[:HAS]->(layer) WHERE $layer IS NULL OR layer.name = $layer
 WITH document, layer, coalesce($predicted, EXISTS {
   (layer)<-[:OF]-(result)<-[:LATEST]-() WHERE result.task IN ['classify', 'dialogue'] }) AS predicted
-CALL (document, layer, predicted) {
-  CALL (document, layer, predicted) {
+WITH *, ['RA'] AS wanted
+CALL (document, layer, predicted, wanted) {
+  CALL (document, layer, predicted, wanted) {
     WITH layer WHERE layer.kind = 'iat' AND NOT predicted
     MATCH (layer)-[:HAS]->(relation)
-    WHERE relation:Inference OR relation:Conflict OR relation:Rephrase OR relation:Preference
-    WITH relation
+    WHERE CASE wanted WHEN ['RA'] THEN relation:Inference WHEN ['RA', 'CA'] THEN relation:Inference|Conflict
+          ELSE relation:Inference|Conflict|Rephrase|Preference END
+    WITH relation, relation.type AS label WHERE coalesce(label IN wanted, true)
     MATCH (relation)-[:LINK]->(target:Proposition)
-    RETURN relation, relation.type AS label, target, 'file' AS origin,
+    RETURN relation, label, target, 'file' AS origin,
            [(source:Proposition)-[:LINK]->(relation) | source] AS sources
     UNION ALL
     WITH document, layer WHERE layer.kind = 'iat' AND (predicted OR layer.decided IS NOT NULL)
@@ -32,6 +34,7 @@ CALL (document, layer, predicted) {
     WHERE (predicted AND owner.task = 'dialogue') OR (owner.kind = 'relation' AND owner.verdict <> 'reject')
     WITH owner
     MATCH (owner)-[:HAS*0..1]->(relation {kind: 'relation'})-[:TO]->(target)
+    WHERE coalesce(relation.label IN wanted, true)
     RETURN relation, relation.label AS label, target,
            CASE WHEN relation = owner THEN 'person' ELSE 'model' END AS origin,
            [(relation)-[:FROM]->(source) | source] AS sources
@@ -75,7 +78,7 @@ CALL (document, layer, predicted) {
   RETURN CASE reply.label WHEN 'Pro' THEN 'RA' ELSE 'CA' END AS label, [post] AS sources, target,
          reply.origin AS origin, post AS relation, reply AS scored
 }
-WITH document, layer, target, sources WHERE label = 'RA'
+WITH * WHERE coalesce(label IN wanted, true)
 WITH DISTINCT document, layer, target,
      COLLECT { UNWIND sources AS source RETURN DISTINCT source ORDER BY source.id } AS premises
 UNWIND [target] + premises AS claim
