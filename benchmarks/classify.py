@@ -45,6 +45,8 @@ from argatlas.graphml.stance.measures import mean_recall
 from argatlas.model import Layer, Link, LinkType, Node, Role
 from argatlas.workers.classify import ClassifyWorker
 
+TURNS = 4
+
 
 def corpus():
     return layers("ibis")
@@ -167,16 +169,19 @@ def scoring(arguments):
             found[chosen] = stock.module(**batch).logits.numpy()
         return found
 
-    speeds, sides = [], []
-    for name, score in (("stock fp32", stock_score), ("argatlas", ours.score)):
+    ways = {"stock fp32": stock_score, "argatlas": ours.score}
+    took, sides = dict.fromkeys(ways, 0.0), {way: np.full(len(pairs), CON) for way in ways}
+    # They take turns, because the machine drifts.
+    for turn, (way, score) in product(range(TURNS), ways.items()):
         score(pairs[:2])
         start = time.perf_counter()
-        sides.append(np.where(score(pairs) @ [1, 0, -1] > 0, PRO, CON))
-        speeds.append(len(pairs) / (time.perf_counter() - start))
-        recall = mean_recall([reply.stance for reply in replies], sides[-1])
-        print(f"{name}: {speeds[-1]:.1f} pairs a second, mean recall {recall:.1f}", flush=True)
-    differing = (sides[0] != sides[1]).sum()
-    print(f"{speeds[1] / speeds[0]:.2f} times as fast; {differing} of {len(pairs)} sides differ")
+        sides[way][turn::TURNS] = np.where(score(pairs[turn::TURNS]) @ [1, 0, -1] > 0, PRO, CON)
+        took[way] += time.perf_counter() - start
+    for way in ways:
+        recall = mean_recall([reply.stance for reply in replies], sides[way])
+        print(f"{way}: {len(pairs) / took[way]:.1f} pairs a second, mean recall {recall:.1f}")
+    ratio, differing = took["stock fp32"] / took["argatlas"], np.not_equal(*sides.values()).sum()
+    print(f"{ratio:.2f} times as fast; {differing} of {len(pairs)} sides differ")
 
 
 def adapting(_):

@@ -63,7 +63,8 @@ def _attend(
     attention: Any, asking: Tensor, x: Tensor, mask: Tensor, far_query: Tensor, far_key: Tensor
 ) -> Tensor:
     def by_head(rows: Tensor) -> Tensor:
-        return torch.unflatten(rows, -1, (attention.num_attention_heads, -1)).transpose(-2, -3)
+        # With the heads first, all pairs share one product with a head's distances.
+        return torch.unflatten(rows, -1, (attention.num_attention_heads, -1)).movedim(-2, 0)
 
     query = by_head(attention.query_proj(asking))
     key, value = by_head(attention.key_proj(x)), by_head(attention.value_proj(x))
@@ -72,17 +73,17 @@ def _attend(
     # Both terms look up the distance from the key's token to the query's.
     to_position = _by_distance(query, by_head(far_key[near].flip(0) * scale))
     from_position = _by_distance(key, by_head(far_query[near] * scale)).mT[:, :, : asking.size(1)]
-    bias = (to_position + from_position).masked_fill_(mask[:, None, None] == 0, _UNHEARD)
+    bias = to_position.add(from_position).add_((mask[:, None] == 0) * _UNHEARD)
     with sdpa_kernel(_KERNELS):
         heard = scaled_dot_product_attention(query, key, value, bias.contiguous(), scale=scale)
-    return heard.transpose(1, 2).flatten(2)
+    return heard.movedim(0, 2).flatten(2)
 
 
 def _by_distance(rows: Tensor, distances: Tensor) -> Tensor:
-    """[pairs, heads, i, j]: row i times the vector of the distance j - i."""
+    """[heads, pairs, i, j]: row i times the vector of the distance j - i."""
     tokens = distances.size(1) // 2
     # An even width keeps the product on a GPU's fast path, and the last distance is never read.
-    products = (rows @ distances[:, :-1].mT).flatten(2)
+    products = torch.bmm(rows.flatten(1, 2), distances[:, :-1].mT).view(*rows.shape[:2], -1)
     skewed = products[..., tokens:]
     if rows.size(2) == 1:
         return skewed.unsqueeze(2)

@@ -36,8 +36,8 @@ class Int8Linear(nn.Module):
         rows = x.flatten(0, -2) * self.evening
         largest = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
         step = largest.clamp_(min=1e-12) / 127
-        # The cast cuts off the fraction, so the added half rounds.
-        levels = rows.div_(step).add_(128.5).to(torch.uint8)
+        # The cast cuts off the fraction, so the added half rounds. It is quicker in two steps.
+        levels = rows.div_(step).add_(128.5).to(torch.int16).to(torch.uint8)
         product = torch.ops.onednn.qlinear_pointwise(
             *(levels, 1.0, 128, self.packed, self.scales, self.zeros, None),
             *(1.0, 0, torch.float32, "none", [], ""),
