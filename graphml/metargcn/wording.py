@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 import scipy.sparse
 import torch
-from scipy.sparse.linalg import LinearOperator, svds
+from numpy.typing import NDArray
+from scipy.sparse.linalg import LinearOperator, eigsh
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 from threadpoolctl import ThreadpoolController
 from torch import Tensor
@@ -45,16 +46,17 @@ def wording(texts: Sequence[str], embedded: Tensor, links: Tensor, components: i
             products -= products.mean(1, keepdims=True)
             energy, axes = np.linalg.eigh(products)
     else:
-        joined = scipy.sparse.hstack([grams, meaning], format="csr")
-        mean = np.asarray(joined.mean(0)).ravel()
-        centred = LinearOperator(
-            joined.shape,
-            matvec=lambda v: joined @ v.ravel() - mean @ v.ravel(),
-            rmatvec=lambda u: joined.T @ u.ravel() - mean * u.sum(),
-            dtype=float,
-        )
-        axes, singular, _ = svds(centred, components, tol=1e-2, random_state=0)
-        energy = singular**2
+
+        def times(vector: NDArray[np.float64]) -> NDArray[np.float64]:
+            """The same centred products times a vector, without a matrix of their size."""
+            centred = vector - vector.mean()
+            found: NDArray[np.float64] = grams @ (centred @ grams) + meaning @ (centred @ meaning)
+            # ARPACK fails on a product that is exactly zero, as where all posts are alike.
+            return found - found.mean() + 1e-9 * vector
+
+        start = np.random.default_rng(0).standard_normal(len(texts))
+        operator = LinearOperator([len(texts)] * 2, times, dtype=float)
+        energy, axes = eigsh(operator, components, tol=1e-4, v0=start)
     kept = np.argsort(-energy)[:components]
     coordinates = torch.zeros(len(texts), components)
     scaled = axes[:, kept] * np.sqrt(energy[kept].clip(0, _MAX_ENERGY))
