@@ -7,8 +7,16 @@
 MATCH (document:Argatlas {corpus: $corpus, name: $document})-[:HAS]->(layer)
 WHERE $layer IS NULL OR layer.name = $layer
 MATCH (layer)-[:HAS]->(node {id: $id})
-WITH node
-MATCH path = SHORTEST 1 (node)-[:LINK|REPLIES_TO|PART_OF|PARENT|SECONDARY]-{0,10}(other)
-WHERE length(path) <= $steps
+// The bound of a search cannot be a parameter, and ten links reach all of a star or a dense graph.
+CALL (node) {
+  WITH node WHERE $steps <= 4
+  MATCH path = SHORTEST 1 (node)-[:LINK|REPLIES_TO|PART_OF|PARENT|SECONDARY]-{0,4}(other)
+  RETURN path, other
+  UNION ALL
+  WITH node WHERE $steps > 4
+  MATCH path = SHORTEST 1 (node)-[:LINK|REPLIES_TO|PART_OF|PARENT|SECONDARY]-{0,10}(other)
+  RETURN path, other
+}
+WITH path, other WHERE length(path) <= $steps
 RETURN other.id AS id, length(path) AS steps, path
 ORDER BY steps, id;

@@ -75,6 +75,10 @@ def test_neighbourhood(ask):
     found = ask("neighbourhood", "id steps path", document="square", id="big")
     assert [row[:2] for row in found] == [("big", 0), ("slow", 1), ("trees", 2)]
     assert [n["properties"]["id"] for n in found[2][2]["nodes"]] == ["big", "slow", "trees"]
+    for steps in (4, 5):
+        further = ask("neighbourhood", "id steps", document="square", id="big", steps=steps)
+        assert further[:3] == [row[:2] for row in found]
+        assert max(length for _, length in further) == steps
 
 
 def test_search_finds_every_kind_of_text_but_no_analysts_copy(atlas, module_corpus, ask):
