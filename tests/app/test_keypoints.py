@@ -147,4 +147,4 @@ def test_the_default_model_reaches_its_scores_on_argkp(atlas, corpus, shared):
     assert (len(scores["sides"]), scores["warnings"]) == (8, [])
     assert scores["strict_map"] >= 0.65
     # Rounding moves single posts between groups: processors give from 0.377 to 0.39.
-    assert scores["grouping"] >= 0.36
+    assert scores["grouping"] >= 0.37

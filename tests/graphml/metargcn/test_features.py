@@ -19,10 +19,10 @@ def test_thinning_removes_its_share_of_the_links_and_no_post():
     assert one == thin(layer, 0.1, "a") != other
 
 
-@pytest.mark.parametrize("alike", [False, True])
-def test_a_large_discussion_gets_the_components_that_a_small_one_would(monkeypatch, alike):
+@pytest.mark.parametrize(("alike", "length"), [(False, 1), (True, 1), (True, 0)])
+def test_a_large_discussion_gets_the_components_that_a_small_one_would(monkeypatch, alike, length):
     texts = ["Yes" if alike else node.text for node in deliberation("park", 10).nodes]
-    embedded = torch.zeros(len(texts), 4) if alike else embed(tiny_encoder(), texts)
+    embedded = length * embed(tiny_encoder(), texts)
     links = torch.tensor([[] if alike else [1, 2, 3], [] if alike else [0, 1, 1]]).long()
     exact = wording.wording(texts, embedded, links, 2)
     monkeypatch.setattr(wording, "_EXACT_UP_TO", 0)
